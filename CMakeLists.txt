@@ -1,0 +1,20 @@
+cmake_minimum_required(VERSION 3.25)
+project(weft VERSION 0.1.0 LANGUAGES C CXX)
+
+include(cmake/Toolchain.cmake)
+
+add_subdirectory(src/support)
+add_subdirectory(src/artifact)
+add_subdirectory(src/builtins)
+add_subdirectory(src/compiler)
+add_subdirectory(src/devices)
+add_subdirectory(src/runtime)
+add_subdirectory(src/api)
+add_subdirectory(src/cli)
+add_subdirectory(examples)
+
+option(WEFT_BUILD_TESTS "Build the tests" ON)
+if(WEFT_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

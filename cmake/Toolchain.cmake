@@ -1,0 +1,30 @@
+# Flags and output folders that every target shares.
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
+set(CMAKE_CXX_VISIBILITY_PRESET hidden)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+add_compile_options(-Wall -Wextra -Wno-missing-designated-field-initializers
+                    -ffunction-sections -fdata-sections)
+add_compile_definitions(CL_TARGET_OPENCL_VERSION=300)
+add_link_options(-fuse-ld=lld -Wl,--gc-sections)
+
+# The build tree has the layout of an installation, so each part finds the others relative to itself:
+# bin/weft, lib/libweft.so, lib/weft/weft-compiler and the built-in libraries in lib/weft.
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+set(CMAKE_LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/lib")
+set(WEFT_PRIVATE_DIRECTORY "${PROJECT_BINARY_DIR}/lib/weft")
+
+find_program(WEFT_CCACHE ccache)
+if(WEFT_CCACHE)
+  set(CMAKE_CXX_COMPILER_LAUNCHER "${CMAKE_COMMAND}" -E env "CCACHE_BASEDIR=${PROJECT_SOURCE_DIR}"
+      CCACHE_SLOPPINESS=pch_defines,time_macros,include_file_mtime,include_file_ctime "${WEFT_CCACHE}")
+  add_compile_options("SHELL:-Xclang -fno-pch-timestamp")
+endif()
+
+find_package(Threads REQUIRED)
+find_package(fmt REQUIRED)
+find_package(cereal REQUIRED)

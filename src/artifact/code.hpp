@@ -1,0 +1,56 @@
+// The second of the compiler's two jobs: from a portable module to one variant's machine code.
+#pragma once
+
+#include "artifact/target.hpp"
+#include "artifact/variant.hpp"
+#include "support/bytes.hpp"
+
+namespace weft {
+
+struct CodeRequest {
+  Target target;
+  Bytes module; ///< An executable from a BuildReply
+  std::string kernel;
+  Variant variant;
+  bool listings = false; ///< Also fill KernelCode's ir, assembly and remarks
+
+  template <class Archive>
+  void serialize(Archive& archive) {
+    archive(target, module, kernel, variant, listings);
+  }
+};
+
+/// Something about the generated code that a person who tunes the kernel wants to know.
+struct Remark {
+  std::string file;
+  uint32_t line = 0;
+  std::string text; ///< "gather", "scatter", ...
+
+  auto operator<=>(const Remark&) const = default;
+
+  template <class Archive>
+  void serialize(Archive& archive) {
+    archive(file, line, text);
+  }
+};
+
+struct KernelCode {
+  bool success = false;
+  std::string log; ///< Errors, or notes for the program's build log
+
+  Bytes image; ///< A shared object, or PTX
+  std::string entry;
+  std::vector<std::string> strings; ///< For printf
+  uint32_t width = 1;               ///< Work-items that one instruction serves
+
+  std::string ir;
+  std::string assembly;
+  std::vector<Remark> remarks;
+
+  template <class Archive>
+  void serialize(Archive& archive) {
+    archive(success, log, image, entry, strings, width, ir, assembly, remarks);
+  }
+};
+
+} // namespace weft

@@ -1,0 +1,56 @@
+// What the runtime and generated code agree on, for every device.
+//
+// A kernel's arguments lie in one block, at the offsets in its ArgumentInfo:
+//   value             its bytes
+//   global, constant  a 64-bit address
+//   local             a 64-bit offset into the launch's dynamic local memory
+//   image             an ImageDescriptor
+//   sampler           32 bits, the CLK_* flags of OpenCL C as Clang defines them
+#pragma once
+
+#include <array>
+#include <cstdint>
+
+namespace weft {
+
+/// The alignment of buffers, of the argument block, and of each local argument: that of long16.
+constexpr uint64_t max_alignment = 128;
+
+using Size3 = std::array<uint64_t, 3>;
+
+/// Unused dimensions have size 1 and offset 0. The last group of a dimension may be partial.
+struct Range {
+  Size3 offset{0, 0, 0};
+  Size3 global{1, 1, 1};
+  Size3 local{1, 1, 1};
+  uint64_t dimensions = 1;
+};
+
+/// Images are plain pixels in row-major order. Unused extents are 1.
+struct ImageDescriptor {
+  uint64_t address;
+  uint64_t row_pitch;
+  uint64_t slice_pitch; ///< Between slices, or between the layers of an array, 1D or 2D
+  uint32_t width;
+  uint32_t height;
+  uint32_t depth;  ///< Slices, or the layers of an array, 1D or 2D
+  uint32_t format; ///< cl_channel_order << 16 | cl_channel_type
+};
+
+/// The start of a launch's printf buffer. Records follow it, each a PrintfItem that holds the size
+/// of the whole record and the index of its format in KernelCode::strings, then one PrintfItem and
+/// the data for each argument, padded to 8 bytes. A record that does not fit is dropped.
+struct PrintfHeader {
+  uint32_t used;     ///< Bytes of whole records
+  uint32_t capacity; ///< Bytes after this header
+};
+
+struct PrintfItem {
+  /// For an argument. The data of a string is its 32-bit index in KernelCode::strings.
+  enum Kind : uint16_t { integer, floating, string, pointer };
+
+  uint32_t size; ///< For an argument: of its data, before padding
+  uint32_t tag;  ///< For an argument: kind << 16 | number of components
+};
+
+} // namespace weft

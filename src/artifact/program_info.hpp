@@ -1,0 +1,83 @@
+#pragma once
+
+#include "support/bytes.hpp"
+
+#include <array>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace weft {
+
+/// One parameter of a kernel, and its slot in the argument block (see launch.hpp).
+struct ArgumentInfo {
+  enum class Kind : uint8_t { value, global, constant, local, image, sampler };
+
+  Kind kind = Kind::value;
+  uint32_t offset = 0;
+  uint32_t size = 0;
+  bool may_write = false; ///< False only if the kernel cannot change the buffer or image
+  bool is_integer = false;
+  uint32_t image_type = 0;      ///< A cl_mem_object_type
+  uint32_t access = 0;          ///< A cl_kernel_arg_access_qualifier
+  uint64_t type_qualifiers = 0; ///< A cl_kernel_arg_type_qualifier
+  std::string name;
+  std::string type_name;
+
+  template <class Archive>
+  void serialize(Archive& archive) {
+    archive(kind, offset, size, may_write, is_integer, image_type, access, type_qualifiers, name,
+            type_name);
+  }
+};
+
+/// What holds for a kernel in every variant.
+struct KernelInfo {
+  std::string name;
+  std::string attributes;
+  std::vector<ArgumentInfo> arguments;
+  uint32_t argument_block_size = 0;
+  std::array<uint32_t, 3> required_local_size{}; ///< Zeros if there is none
+  uint64_t local_memory = 0;                     ///< Bytes, without local arguments
+  uint64_t private_memory = 0;                   ///< Bytes for each work-item, an estimate
+  bool needs_uniform_groups = true;
+  /// False if nothing in the kernel depends on how the range is cut into work-groups.
+  bool observes_groups = true;
+  bool uses_sub_groups = false;
+  bool uses_printf = false;
+  bool flushes_denormals = false;
+
+  template <class Archive>
+  void serialize(Archive& archive) {
+    archive(name, attributes, arguments, argument_block_size, required_local_size, local_memory,
+            private_memory, needs_uniform_groups, observes_groups, uses_sub_groups, uses_printf,
+            flushes_denormals);
+  }
+};
+
+/// The block that holds a program's global variables, one for each program and device.
+struct ProgramVariables {
+  uint64_t size = 0;
+  Bytes initial; ///< The rest of the block is zero
+  /// Offsets of 64-bit words to which the block's address is added.
+  std::vector<uint64_t> relocations;
+  /// A kernel without arguments that one work-item runs before any other; empty if there is none.
+  std::string constructor;
+
+  template <class Archive>
+  void serialize(Archive& archive) {
+    archive(size, initial, relocations, constructor);
+  }
+};
+
+struct ProgramInfo {
+  std::vector<KernelInfo> kernels;
+  ProgramVariables variables;
+
+  template <class Archive>
+  void serialize(Archive& archive) {
+    archive(kernels, variables);
+  }
+};
+
+} // namespace weft

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+namespace weft {
+
+/// What the compiler needs to know about a device.
+struct Target {
+  enum class Kind : uint8_t { cpu, ptx };
+
+  Kind kind = Kind::cpu;
+  std::string processor;             ///< LLVM's name: "x86-64-v3", "sm_90"
+  std::string features;              ///< LLVM's list: "+avx512vbmi,+gfni", "+ptx80"
+  uint32_t sub_group_size = 0;       ///< The same for every kernel
+  std::vector<std::string> language; ///< OpenCL C extensions and __opencl_c_* features
+
+  template <class Archive>
+  void serialize(Archive& archive) {
+    archive(kind, processor, features, sub_group_size, language);
+  }
+};
+
+/// No device runs a larger work-group.
+constexpr uint32_t max_work_group_size = 4096;
+
+} // namespace weft

@@ -1,0 +1,24 @@
+// How requests and replies are written on the socket and in the cache. The format may change with
+// any build.
+#pragma once
+
+#include "artifact/build.hpp"
+#include "artifact/code.hpp"
+
+#include <string_view>
+#include <variant>
+
+namespace weft {
+
+/// Answered by a BuildReply and a KernelCode respectively.
+using Request = std::variant<BuildRequest, CodeRequest>;
+
+/// For Request, BuildReply and KernelCode.
+template <class Message>
+Bytes encode(const Message& message);
+
+/// Throws std::exception if the bytes are not such a message.
+template <class Message>
+Message decode(std::string_view bytes);
+
+} // namespace weft

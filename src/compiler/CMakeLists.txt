@@ -1,0 +1,27 @@
+find_package(LLVM 22.1 REQUIRED CONFIG HINTS /usr/lib/llvm-22)
+
+# A room of the compiler: the .cpp files of one folder, with LLVM's common headers precompiled.
+function(weft_compiler_library name folder)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS "${folder}/*.cpp")
+  add_library(${name} STATIC ${sources})
+  target_include_directories(${name} SYSTEM PUBLIC ${LLVM_INCLUDE_DIRS})
+  target_link_libraries(${name} PUBLIC weft_artifact LLVM ${ARGN})
+  # Nearly all of the compiler's time is spent inside LLVM, so more would only slow the build.
+  target_compile_options(${name} PRIVATE -O1)
+  if(name STREQUAL "weft_compiler_common")
+    target_precompile_headers(${name} PRIVATE
+      <llvm/Analysis/LoopInfo.h> <llvm/Analysis/ValueTracking.h> <llvm/IR/Dominators.h>
+      <llvm/IR/IRBuilder.h> <llvm/IR/InstIterator.h> <llvm/IR/IntrinsicInst.h> <llvm/IR/Module.h>
+      <llvm/IR/PassManager.h> <llvm/IR/PatternMatch.h> <llvm/Transforms/Utils/BasicBlockUtils.h>
+      <llvm/Transforms/Utils/Cloning.h> <llvm/Transforms/Utils/Local.h> <fmt/format.h> <map>)
+  else()
+    target_precompile_headers(${name} REUSE_FROM weft_compiler_common)
+  endif()
+endfunction()
+
+find_library(WEFT_LLD_ELF lldELF HINTS ${LLVM_LIBRARY_DIRS} NO_DEFAULT_PATH REQUIRED)
+find_library(WEFT_LLD_COMMON lldCommon HINTS ${LLVM_LIBRARY_DIRS} NO_DEFAULT_PATH REQUIRED)
+
+weft_compiler_library(weft_compiler_common common)
+weft_compiler_library(weft_compiler_cpu cpu weft_compiler_common
+                      ${WEFT_LLD_ELF} ${WEFT_LLD_COMMON} z zstd)

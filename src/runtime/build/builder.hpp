@@ -1,0 +1,14 @@
+// The runtime's way to the compiler: the cache first, then the compiler process. Thread-safe.
+// A compiler that crashes or runs past a limit gives a failed reply with a log.
+#pragma once
+
+#include "artifact/build.hpp"
+#include "artifact/code.hpp"
+
+namespace weft {
+
+BuildReply build_module(const BuildRequest& request);
+
+KernelCode generate_code(const CodeRequest& request);
+
+} // namespace weft

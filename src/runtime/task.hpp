@@ -1,0 +1,80 @@
+// The units of work that a device carries out.
+#pragma once
+
+#include "artifact/launch.hpp"
+
+#include <cstddef>
+#include <functional>
+#include <span>
+#include <string_view>
+#include <variant>
+
+namespace weft {
+
+class Executable;
+
+using Address = uint64_t;
+
+/// One side of a copy.
+struct Place {
+  Address address = 0;
+  bool on_device = false; ///< In memory from Device::allocate, not in the host's
+  uint64_t row_pitch = 0;
+  uint64_t slice_pitch = 0;
+};
+
+struct Copy {
+  Place to;
+  Place from;
+  Size3 extent{0, 1, 1}; ///< Bytes, rows, slices
+};
+
+struct Fill {
+  Place to;
+  Size3 extent{0, 1, 1}; ///< Bytes (a multiple of the pattern), rows, slices
+  std::array<std::byte, 128> pattern{};
+  uint32_t pattern_size = 1; ///< A power of two
+};
+
+struct Launch {
+  const Executable* executable = nullptr;
+  Range range;                          ///< Never empty
+  std::span<const std::byte> arguments; ///< The argument block; it need not be aligned
+  uint64_t dynamic_local_memory = 0;
+  Address program_variables = 0;
+  Address printf_buffer = 0;
+};
+
+/// Only for devices with DeviceInfo::runs_host_functions.
+struct HostCall {
+  std::function<void()> function;
+};
+
+/// A device's own name for a task that it has accepted. It stays valid after the task has finished.
+struct Ticket {
+  uint64_t stream = 0;
+  uint64_t position = 0;
+};
+
+struct Outcome {
+  int32_t status = 0;       ///< CL_COMPLETE, or an error code
+  std::string_view message; ///< The cause of an error
+  uint64_t start_ns = 0;    ///< On now_ns()'s clock, if the task is timed
+  uint64_t end_ns = 0;
+};
+
+class Task {
+public:
+  std::variant<Launch, Copy, Fill, HostCall> operation;
+  bool timed = false;
+
+  /// The device may leave this out if it cannot tell.
+  virtual void started() noexcept = 0;
+  /// Called once, with none of the device's locks held. It may submit tasks and destroy this one.
+  virtual void finished(const Outcome& outcome) noexcept = 0;
+
+protected:
+  ~Task() = default;
+};
+
+} // namespace weft

@@ -1,0 +1,5 @@
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_library(weft_support STATIC ${sources})
+target_include_directories(weft_support PUBLIC "${PROJECT_SOURCE_DIR}/src")
+target_compile_definitions(weft_support PUBLIC WEFT_VERSION="${PROJECT_VERSION}")
+target_link_libraries(weft_support PUBLIC fmt::fmt-header-only Threads::Threads ${CMAKE_DL_LIBS})

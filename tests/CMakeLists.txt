@@ -1,0 +1,8 @@
+find_package(GTest REQUIRED)
+
+# Each folder here is one suite with its own CMakeLists.txt.
+file(GLOB suites CONFIGURE_DEPENDS "*/CMakeLists.txt")
+foreach(suite IN LISTS suites)
+  cmake_path(GET suite PARENT_PATH folder)
+  add_subdirectory("${folder}")
+endforeach()
