@@ -25,3 +25,10 @@ find_library(WEFT_LLD_COMMON lldCommon HINTS ${LLVM_LIBRARY_DIRS} NO_DEFAULT_PAT
 weft_compiler_library(weft_compiler_common common)
 weft_compiler_library(weft_compiler_cpu cpu weft_compiler_common
                       ${WEFT_LLD_ELF} ${WEFT_LLD_COMMON} z zstd)
+if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/ptx")
+  weft_compiler_library(weft_compiler_ptx ptx weft_compiler_common)
+endif()
+
+if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/process/CMakeLists.txt")
+  add_subdirectory(process)
+endif()
