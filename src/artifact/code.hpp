@@ -34,6 +34,18 @@ struct Remark {
   }
 };
 
+/// Another form of a kernel's PTX, in which one block does the work of several adjacent groups.
+struct MergedCode {
+  Bytes image;
+  std::array<uint32_t, 3> groups{1, 1, 1};
+  uint32_t local_memory = 0;
+
+  template <class Archive>
+  void serialize(Archive& archive) {
+    archive(image, groups, local_memory);
+  }
+};
+
 struct KernelCode {
   bool success = false;
   std::string log; ///< Errors, or notes for the program's build log
@@ -42,6 +54,8 @@ struct KernelCode {
   std::string entry;
   std::vector<std::string> strings; ///< For printf
   uint32_t width = 1;               ///< Work-items that one instruction serves
+  uint32_t local_memory = 0;        ///< For PTX: bytes of shared memory before the local arguments
+  std::vector<MergedCode> merged;   ///< For PTX
 
   std::string ir;
   std::string assembly;
@@ -49,7 +63,8 @@ struct KernelCode {
 
   template <class Archive>
   void serialize(Archive& archive) {
-    archive(success, log, image, entry, strings, width, ir, assembly, remarks);
+    archive(success, log, image, entry, strings, width, local_memory, merged, ir, assembly,
+            remarks);
   }
 };
 

@@ -67,6 +67,9 @@ class Task {
 public:
   std::variant<Launch, Copy, Fill, HostCall> operation;
   bool timed = false;
+  /// False if the application has no event for this task and does not block on it. The device may
+  /// then report its end as late as the end of the tasks that were submitted after it.
+  bool watched = true;
 
   /// The device may leave this out if it cannot tell.
   virtual void started() noexcept = 0;

@@ -1,0 +1,28 @@
+// What the NVIDIA device and generated PTX agree on.
+//
+// An entry has one parameter for each of the kernel's arguments, with the bytes of its slot in the
+// argument block, and then a GridHeader. All local memory is dynamic shared memory: the kernel's
+// variables, then the local arguments, once for each group that the block runs.
+#pragma once
+
+#include "artifact/launch.hpp"
+
+namespace weft {
+
+/// A range is run as one grid or several, each with blocks of one size.
+struct GridHeader {
+  Size3 first_id;    ///< The global id of the grid's first work-item
+  Size3 first_group; ///< The group id of its first block
+  Size3 offset;
+  Size3 global;
+  Size3 groups;
+  uint64_t program_variables;
+  uint64_t printf_buffer;
+  std::array<uint32_t, 3> enqueued_local;
+  uint32_t dimensions;
+  uint32_t local_arguments; ///< Bytes for one group, a multiple of max_alignment
+};
+
+constexpr uint32_t max_block_size = 1024;
+
+} // namespace weft

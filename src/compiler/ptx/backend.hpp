@@ -1,0 +1,13 @@
+#pragma once
+
+#include "compiler/common/lowered_kernel.hpp"
+#include "compiler/common/named_pass.hpp"
+
+namespace weft::compiler::ptx {
+
+/// Makes the PTX for one variant. Throws CompileError.
+KernelCode generate(LoweredKernel kernel, const CodeRequest& request);
+
+std::vector<NamedPass> named_passes();
+
+} // namespace weft::compiler::ptx
