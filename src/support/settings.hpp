@@ -2,7 +2,9 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <span>
 #include <string>
+#include <vector>
 
 namespace weft {
 
@@ -20,9 +22,25 @@ struct Settings {
   uint64_t cache_size = 1ULL << 30;      ///< WEFT_CACHE_SIZE
   std::filesystem::path keep_files;      ///< WEFT_KEEP_FILES; empty keeps none
   bool log = false;                      ///< WEFT_LOG
+  unsigned build_seconds = 300;          ///< WEFT_BUILD_SECONDS
+  uint64_t build_memory = 8ULL << 30;    ///< WEFT_BUILD_MEMORY
+  std::filesystem::path trace;           ///< WEFT_TRACE; empty records nothing
 };
 
 /// Read from the environment on first use.
 const Settings& settings();
+
+/// One row of the table of settings.
+struct Setting {
+  const char* name;
+  const char* accepts;
+  /// Returns false, and changes nothing, for a bad value.
+  bool (*apply)(Settings& settings, std::string_view value);
+};
+
+std::span<const Setting> setting_table();
+
+/// Reads the environment as it is now, and adds a message to `problems` for each bad value.
+Settings read_settings(std::vector<std::string>& problems);
 
 } // namespace weft

@@ -1,0 +1,123 @@
+#include "support/files.hpp"
+
+#include "support/descriptor.hpp"
+
+#include <algorithm>
+#include <fcntl.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
+#include <system_error>
+
+namespace weft {
+namespace {
+
+[[noreturn]] void fail(int code, const char* verb, const std::filesystem::path& path) {
+  throw std::system_error(code, std::generic_category(),
+                          std::string("cannot ") + verb + " '" + path.string() + "'");
+}
+
+uint64_t size_of(int descriptor) {
+  struct stat status{};
+  return fstat(descriptor, &status) == 0 ? status.st_size : 0;
+}
+
+/// These return an errno value, so that their callers can name the file.
+int try_read(int descriptor, uint64_t limit, Bytes& bytes) {
+  const uint64_t expected = size_of(descriptor);
+  if (expected > limit)
+    return EFBIG;
+  bytes.resize(std::max<uint64_t>(expected + 1, 4096));
+  for (size_t used = 0;;) {
+    const ssize_t count = TEMP_FAILURE_RETRY(read(descriptor, &bytes[used], bytes.size() - used));
+    if (count < 0)
+      return errno;
+    used += count;
+    if (used > limit)
+      return EFBIG;
+    if (count == 0) {
+      bytes.resize(used);
+      return 0;
+    }
+    if (used == bytes.size())
+      bytes.resize(2 * used);
+  }
+}
+
+int try_write(int descriptor, std::string_view bytes) {
+  rlimit limit{};
+  if (getrlimit(RLIMIT_FSIZE, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY &&
+      size_of(descriptor) + bytes.size() > limit.rlim_cur)
+    return EFBIG;
+  while (!bytes.empty()) {
+    const ssize_t count = TEMP_FAILURE_RETRY(write(descriptor, bytes.data(), bytes.size()));
+    if (count < 0)
+      return errno;
+    bytes.remove_prefix(count);
+  }
+  return 0;
+}
+
+/// A network file system may report a full disk only when the file is closed.
+int try_write_and_close(int descriptor, std::string_view bytes) {
+  const int error = try_write(descriptor, bytes);
+  return close(descriptor) != 0 && error == 0 ? errno : error;
+}
+
+} // namespace
+
+Bytes read_file(const std::filesystem::path& path, uint64_t limit) {
+  const Descriptor file(open(path.c_str(), O_RDONLY | O_CLOEXEC));
+  Bytes bytes;
+  if (const int error = file ? try_read(file.get(), limit, bytes) : errno)
+    fail(error, "read", path);
+  return bytes;
+}
+
+Bytes read_all(int descriptor, uint64_t limit) {
+  Bytes bytes;
+  if (const int error = try_read(descriptor, limit, bytes))
+    throw std::system_error(error, std::generic_category(), "cannot read");
+  return bytes;
+}
+
+void write_file(const std::filesystem::path& path, std::string_view bytes) {
+  const int file = open(path.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
+  if (const int error = file >= 0 ? try_write_and_close(file, bytes) : errno)
+    fail(error, "write", path);
+}
+
+void replace_file(const std::filesystem::path& path, std::string_view bytes) {
+  std::string temporary = path.string() + ".XXXXXX";
+  const int file = mkostemp(temporary.data(), O_CLOEXEC);
+  if (file < 0)
+    fail(errno, "write", path);
+  int error = try_write_and_close(file, bytes);
+  if (error == 0 && rename(temporary.c_str(), path.c_str()) != 0)
+    error = errno;
+  if (error != 0) {
+    unlink(temporary.c_str());
+    fail(error, "write", path);
+  }
+}
+
+void write_all(int descriptor, std::string_view bytes) {
+  if (const int error = try_write(descriptor, bytes))
+    throw std::system_error(error, std::generic_category(), "cannot write");
+}
+
+void make_private_directories(const std::filesystem::path& path) {
+  if (mkdir(path.c_str(), 0700) == 0 || errno == EEXIST)
+    return;
+  if (errno != ENOENT || !path.has_relative_path())
+    fail(errno, "make the folder", path);
+  make_private_directories(path.parent_path());
+  if (mkdir(path.c_str(), 0700) != 0 && errno != EEXIST)
+    fail(errno, "make the folder", path);
+}
+
+void throw_system_error(std::string_view action) {
+  const int code = errno;
+  throw std::system_error(code, std::generic_category(), std::string(action));
+}
+
+} // namespace weft

@@ -1,0 +1,32 @@
+// Whole files. Failures throw std::system_error, whose message names the path.
+#pragma once
+
+#include "support/bytes.hpp"
+
+#include <filesystem>
+#include <string_view>
+
+namespace weft {
+
+/// Also reads pipes and the files of /proc. Fails with EFBIG after `limit` bytes.
+Bytes read_file(const std::filesystem::path& path, uint64_t limit = UINT64_MAX);
+
+/// From the descriptor's position to its end.
+Bytes read_all(int descriptor, uint64_t limit = UINT64_MAX);
+
+void write_file(const std::filesystem::path& path, std::string_view bytes);
+
+/// Readers see the old file or the whole new one, which only its owner can read. The temporary
+/// file's name is the path followed by a dot and six characters.
+void replace_file(const std::filesystem::path& path, std::string_view bytes);
+
+/// Fails with EFBIG, instead of raising SIGXFSZ, if the file would pass the process's limit.
+void write_all(int descriptor, std::string_view bytes);
+
+/// Makes the folder and those above it. Only their owner can enter the ones that are new.
+void make_private_directories(const std::filesystem::path& path);
+
+/// Throws the error in errno.
+[[noreturn]] void throw_system_error(std::string_view action);
+
+} // namespace weft

@@ -1,0 +1,65 @@
+#include "support/thread.hpp"
+
+#include "support/bytes.hpp"
+
+#include <algorithm>
+#include <memory>
+#include <pthread.h>
+#include <string>
+#include <system_error>
+#include <unistd.h>
+
+namespace weft {
+namespace {
+
+constexpr size_t max_name_length = 15;
+/// Large enough that a big frame does not step over it.
+constexpr size_t guard_bytes = 1 << 20;
+
+struct Start {
+  std::string name;
+  std::function<void()> function;
+};
+
+void* run(void* argument) {
+  const std::unique_ptr<Start> start(static_cast<Start*>(argument));
+  pthread_setname_np(pthread_self(), start->name.c_str());
+  start->function();
+  return nullptr;
+}
+
+/// A blocked fault would kill the process without running the application's handler.
+sigset_t asynchronous_signals() {
+  sigset_t signals;
+  sigfillset(&signals);
+  for (const int fault : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGSYS, SIGABRT})
+    sigdelset(&signals, fault);
+  return signals;
+}
+
+} // namespace
+
+void start_thread(const char* name, size_t stack_bytes, std::function<void()> function) {
+  auto start =
+      std::make_unique<Start>(std::string(name).substr(0, max_name_length), std::move(function));
+  pthread_attr_t attributes;
+  pthread_attr_init(&attributes);
+  pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);
+  pthread_attr_setguardsize(&attributes, guard_bytes);
+  if (stack_bytes != 0) {
+    const size_t bytes = std::max<size_t>(stack_bytes, PTHREAD_STACK_MIN);
+    pthread_attr_setstacksize(&attributes, round_up(bytes, getpagesize()));
+  }
+
+  const SignalMask inherited(asynchronous_signals());
+  pthread_t thread;
+  Start* const owned_by_thread = start.release();
+  const int error = pthread_create(&thread, &attributes, run, owned_by_thread);
+  pthread_attr_destroy(&attributes);
+  if (error != 0) {
+    start.reset(owned_by_thread);
+    throw std::system_error(error, std::generic_category(), "cannot start a thread");
+  }
+}
+
+} // namespace weft

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <csignal>
+#include <cstddef>
+#include <functional>
+
+namespace weft {
+
+/// Runs `function`, which must not throw, on a detached thread that takes none of the application's
+/// asynchronous signals. `stack_bytes` may be 0 for the default. Throws std::system_error.
+void start_thread(const char* name, size_t stack_bytes, std::function<void()> function);
+
+/// Gives the calling thread a signal mask for as long as it lives.
+class SignalMask {
+public:
+  explicit SignalMask(const sigset_t& mask) { pthread_sigmask(SIG_SETMASK, &mask, &previous_); }
+  ~SignalMask() { pthread_sigmask(SIG_SETMASK, &previous_, nullptr); }
+  SignalMask(const SignalMask&) = delete;
+  SignalMask& operator=(const SignalMask&) = delete;
+
+private:
+  sigset_t previous_;
+};
+
+} // namespace weft
