@@ -1,6 +1,7 @@
 // The second of the compiler's two jobs: from a portable module to one variant's machine code.
 #pragma once
 
+#include "artifact/cpu_launch.hpp"
 #include "artifact/target.hpp"
 #include "artifact/variant.hpp"
 #include "support/bytes.hpp"
@@ -56,6 +57,7 @@ struct KernelCode {
   uint32_t width = 1;               ///< Work-items that one instruction serves
   uint32_t local_memory = 0;        ///< For PTX: bytes of shared memory before the local arguments
   std::vector<MergedCode> merged;   ///< For PTX
+  CpuCodeInfo cpu;
 
   std::string ir;
   std::string assembly;
@@ -63,7 +65,7 @@ struct KernelCode {
 
   template <class Archive>
   void serialize(Archive& archive) {
-    archive(success, log, image, entry, strings, width, local_memory, merged, ir, assembly,
+    archive(success, log, image, entry, strings, width, local_memory, merged, cpu, ir, assembly,
             remarks);
   }
 };

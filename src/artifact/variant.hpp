@@ -28,13 +28,15 @@ struct Variant {
   bool small_ids = false;
   /// No buffer or image that the kernel may write overlaps another argument.
   bool distinct_buffers = false;
+  /// Every global object that the kernel can reach is at most small_id_limit bytes long.
+  bool small_buffers = false;
   std::vector<KnownArgument> known_arguments;
 
   bool operator==(const Variant&) const = default;
 
   template <class Archive>
   void serialize(Archive& archive) {
-    archive(local_size, zero_offset, small_ids, distinct_buffers, known_arguments);
+    archive(local_size, zero_offset, small_ids, distinct_buffers, small_buffers, known_arguments);
   }
 };
 

@@ -1,0 +1,8 @@
+file(GLOB sources CONFIGURE_DEPENDS *.cpp cpu/*.cpp)
+add_library(weft_devices STATIC ${sources})
+target_link_libraries(weft_devices PUBLIC weft_artifact)
+
+if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/cuda/CMakeLists.txt")
+  add_subdirectory(cuda)
+  target_link_libraries(weft_devices PRIVATE weft_cuda)
+endif()

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "runtime/device_info.hpp"
+
+namespace weft::cpu {
+
+/// The processor and the memory that this process may use, within its affinity mask and cgroup.
+DeviceInfo describe_host();
+
+} // namespace weft::cpu

@@ -1,0 +1,99 @@
+#include "devices/cpu/scheduler.hpp"
+
+#include "devices/cpu/launch_job.hpp"
+#include "devices/cpu/memory_jobs.hpp"
+
+#include <CL/cl.h>
+#include <pthread.h>
+
+namespace weft::cpu {
+namespace {
+
+class HostCallJob final : public Job {
+public:
+  HostCallJob(Task& task, const HostCall& call) : Job(task), call_(call) {}
+
+private:
+  void run(uint64_t /*begin*/, uint64_t /*end*/, Arena& /*arena*/) override { call_.function(); }
+
+  const HostCall& call_;
+};
+
+/// False also on a coroutine's stack, whose size is unknown.
+bool has_stack_to_lend() {
+  constexpr uintptr_t needed = 48 << 10;
+  static thread_local uintptr_t bottom = 0, top = 0;
+  if (pthread_attr_t attributes; top == 0 && pthread_getattr_np(pthread_self(), &attributes) == 0) {
+    void* address = nullptr;
+    size_t size = 0;
+    pthread_attr_getstack(&attributes, &address, &size);
+    pthread_attr_destroy(&attributes);
+    bottom = reinterpret_cast<uintptr_t>(address);
+    top = bottom + size;
+  }
+  const auto here = reinterpret_cast<uintptr_t>(__builtin_frame_address(0));
+  return here < top && here > bottom + needed;
+}
+
+/// Serves whichever thread runs a short job at the moment.
+struct SharedArena {
+  std::mutex mutex;
+  Arena arena;
+};
+
+/// Runs the whole job here and now, unless that could overflow the stack or would have to wait.
+bool run_directly(Job& job) {
+  // Finishing a job may submit the next one of a long chain.
+  static thread_local unsigned depth = 0;
+  static auto* const shared = new SharedArena;
+  if (depth > 4 || !has_stack_to_lend())
+    return false;
+  std::unique_lock lock(shared->mutex, std::try_to_lock);
+  if (!lock)
+    return false;
+  job.begin_timing();
+  job.advance(shared->arena, 0);
+  lock.unlock();
+  ++depth;
+  job.finish();
+  --depth;
+  return true;
+}
+
+} // namespace
+
+Scheduler::Scheduler(const DeviceInfo& device)
+    : device_(device), pool_(std::make_shared<Pool>(device.compute_units)) {}
+
+Scheduler::~Scheduler() {
+  pool_->stop();
+}
+
+template <class SomeJob, class... Arguments>
+void Scheduler::schedule(Arguments&... arguments) {
+  if (SomeJob job(arguments...); job.threads() == Job::Threads::submitting && run_directly(job))
+    return;
+  pool_->submit(std::make_unique<SomeJob>(arguments...));
+}
+
+void Scheduler::submit(Task& task) noexcept {
+  try {
+    if (const auto* launch = std::get_if<Launch>(&task.operation))
+      schedule<LaunchJob>(task, *launch, device_);
+    else if (const auto* copy = std::get_if<Copy>(&task.operation))
+      schedule<CopyJob>(task, *copy, device_.cache_size);
+    else if (const auto* fill = std::get_if<Fill>(&task.operation))
+      schedule<FillJob>(task, *fill, device_.cache_size);
+    else
+      schedule<HostCallJob>(task, std::get<HostCall>(task.operation));
+  } catch (const std::exception& error) {
+    task.finished({.status = CL_OUT_OF_RESOURCES, .message = error.what()});
+  }
+}
+
+void Scheduler::assist(const std::atomic<int32_t>& status) noexcept {
+  if (has_stack_to_lend())
+    pool_->assist(status);
+}
+
+} // namespace weft::cpu

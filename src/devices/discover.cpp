@@ -1,0 +1,23 @@
+#include "devices/cpu/device.hpp"
+#include "support/settings.hpp"
+
+#if __has_include("devices/cuda/discover.hpp")
+#include "devices/cuda/discover.hpp"
+#endif
+
+namespace weft {
+
+std::vector<std::unique_ptr<Device>> discover_devices() {
+  std::vector<std::unique_ptr<Device>> devices;
+#if __has_include("devices/cuda/discover.hpp")
+  if (settings().gpu_devices)
+    devices = cuda::discover();
+#endif
+  if (settings().cpu_device)
+    devices.push_back(cpu::make_host_device());
+  for (unsigned index = 0; index < settings().discrete_devices; ++index)
+    devices.push_back(cpu::make_discrete_device(index, settings().discrete_devices));
+  return devices;
+}
+
+} // namespace weft
