@@ -1,11 +1,7 @@
 find_package(LLVM 22.1 REQUIRED CONFIG HINTS /usr/lib/llvm-22)
 
-# A room of the compiler: the .cpp files of one folder, with LLVM's common headers precompiled.
-function(weft_compiler_library name folder)
-  file(GLOB_RECURSE sources CONFIGURE_DEPENDS "${folder}/*.cpp")
-  add_library(${name} STATIC ${sources})
-  target_include_directories(${name} SYSTEM PUBLIC ${LLVM_INCLUDE_DIRS})
-  target_link_libraries(${name} PUBLIC weft_artifact LLVM ${ARGN})
+# Gives a target LLVM's common headers, precompiled.
+function(weft_compile_with_llvm name)
   # Nearly all of the compiler's time is spent inside LLVM, so more would only slow the build.
   target_compile_options(${name} PRIVATE -O1)
   if(name STREQUAL "weft_compiler_common")
@@ -19,16 +15,34 @@ function(weft_compiler_library name folder)
   endif()
 endfunction()
 
+# A room of the compiler: the .cpp files of one folder.
+function(weft_compiler_library name folder)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS "${folder}/*.cpp")
+  add_library(${name} STATIC ${sources})
+  target_include_directories(${name} SYSTEM PUBLIC ${LLVM_INCLUDE_DIRS})
+  target_link_libraries(${name} PUBLIC weft_artifact LLVM ${ARGN})
+  weft_compile_with_llvm(${name})
+endfunction()
+
+find_library(WEFT_CLANG_LIBRARY clang-cpp HINTS ${LLVM_LIBRARY_DIRS} NO_DEFAULT_PATH REQUIRED)
 find_library(WEFT_LLD_ELF lldELF HINTS ${LLVM_LIBRARY_DIRS} NO_DEFAULT_PATH REQUIRED)
 find_library(WEFT_LLD_COMMON lldCommon HINTS ${LLVM_LIBRARY_DIRS} NO_DEFAULT_PATH REQUIRED)
 
 weft_compiler_library(weft_compiler_common common)
 weft_compiler_library(weft_compiler_cpu cpu weft_compiler_common
                       ${WEFT_LLD_ELF} ${WEFT_LLD_COMMON} z zstd)
-if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/ptx")
-  weft_compiler_library(weft_compiler_ptx ptx weft_compiler_common)
-endif()
+weft_compiler_library(weft_compiler_ptx ptx weft_compiler_common)
+weft_compiler_library(weft_compiler_frontend frontend weft_compiler_common ${WEFT_CLANG_LIBRARY})
 
-if(EXISTS "${CMAKE_CURRENT_SOURCE_DIR}/process/CMakeLists.txt")
-  add_subdirectory(process)
-endif()
+# It makes the built-in libraries, so it uses only those parts of `common` that do not need them.
+weft_compiler_library(weft_compiler_pack pack weft_compiler_common)
+add_executable(weft-pack $<TARGET_OBJECTS:weft_compiler_pack>)
+target_link_libraries(weft-pack PRIVATE weft_compiler_common)
+set_target_properties(weft-pack PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
+
+add_library(weft_compiler_serve STATIC serve.cpp)
+target_link_libraries(weft_compiler_serve PUBLIC weft_compiler_frontend weft_compiler_cpu
+                                                 weft_compiler_ptx weft_builtins)
+weft_compile_with_llvm(weft_compiler_serve)
+
+add_subdirectory(process)

@@ -1,0 +1,13 @@
+// Files that are part of the compiler's executable, so that it needs none at run time.
+#pragma once
+
+extern "C" {
+
+/// Each is a LibraryArchive.
+extern const char weft_common_library[];
+extern const char weft_cpu_library[];
+extern const char weft_ptx_library[];
+
+/// The text of Clang's opencl-c-base.h.
+extern const char weft_base_header[];
+}

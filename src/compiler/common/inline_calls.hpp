@@ -1,0 +1,15 @@
+#pragma once
+
+#include "compiler/common/builtins.hpp"
+
+namespace weft::compiler {
+
+/// Inlines every function that the module defines into `kernel`. Throws CompileError if the result
+/// would be too large to compile.
+void inline_definitions(llvm::Function& kernel);
+
+/// Leaves only calls of intrinsics, primitives and printf. Callers are inlined before their
+/// callees, so code that a constant argument rules out is never loaded.
+void inline_builtins(llvm::Function& kernel, Builtins& builtins);
+
+} // namespace weft::compiler

@@ -1,0 +1,155 @@
+#include "compiler/common/lowered_kernel.hpp"
+
+#include "compiler/common/address_spaces.hpp"
+#include "compiler/common/alias_scopes.hpp"
+#include "compiler/common/call_graph.hpp"
+#include "compiler/common/code_options.hpp"
+#include "compiler/common/compile_error.hpp"
+#include "compiler/common/contraction.hpp"
+#include "compiler/common/debug_info.hpp"
+#include "compiler/common/describe_kernel.hpp"
+#include "compiler/common/entry.hpp"
+#include "compiler/common/inline_calls.hpp"
+#include "compiler/common/lower_printf.hpp"
+#include "compiler/common/math_calls.hpp"
+#include "compiler/common/pipeline.hpp"
+#include "compiler/common/program_variables.hpp"
+
+#include <CL/cl.h>
+#include <llvm/Bitcode/BitcodeReader.h>
+#include <llvm/IR/DebugInfo.h>
+#include <llvm/IR/InstIterator.h>
+
+namespace weft::compiler {
+
+using namespace llvm;
+
+namespace {
+
+/// Loads the bodies of only those functions that the kernel can reach.
+std::unique_ptr<Module> load_kernel(LLVMContext& context, const CodeRequest& request) {
+  Expected<std::unique_ptr<Module>> loaded =
+      getLazyBitcodeModule(MemoryBufferRef(request.module, request.kernel), context);
+  if (!loaded)
+    throw CompileError("error: the module is damaged: " + toString(loaded.takeError()));
+  std::unique_ptr<Module> module = std::move(*loaded);
+  Function* kernel = module->getFunction(request.kernel);
+  if (!kernel || kernel->isDeclaration() || kernel->getCallingConv() != CallingConv::SPIR_KERNEL)
+    throw CompileError("error: the program has no kernel '" + request.kernel + "'");
+
+  reachable_functions(*kernel);
+  for (Function& function : *module)
+    if (function.isMaterializable())
+      function.deleteBody();
+  if (llvm::Error error = module->materializeAll())
+    throw CompileError("error: the module is damaged: " + toString(std::move(error)));
+  return module;
+}
+
+/// Erases all that the kernel does not use. A name of the program's can then not capture a call
+/// that a built-in makes.
+void keep_only(Function& kernel) {
+  Module& module = *kernel.getParent();
+  for (GlobalValue& value : module.global_values()) {
+    if (&value == &kernel || value.isDeclaration())
+      continue;
+    value.setLinkage(GlobalValue::InternalLinkage);
+    if (auto* object = dyn_cast<GlobalObject>(&value))
+      object->setComdat(nullptr);
+  }
+  run_passes(module, "globaldce", nullptr);
+}
+
+/// Clang makes every function convergent, which would pin the work-item functions in place.
+void free_pure_primitives(Module& module) {
+  for (Function& function : module) {
+    if (!function.isDeclaration() || !function.getName().starts_with("__weft_"))
+      continue;
+    function.setDoesNotThrow();
+    function.setWillReturn();
+    const bool pure =
+        function.doesNotAccessMemory() || function.getName() == "__weft_program_variables";
+    if (pure) {
+      function.setDoesNotAccessMemory();
+      function.setNotConvergent();
+      function.setNoSync();
+      function.setSpeculatable();
+    }
+    for (User* user : function.users()) {
+      auto* call = cast<CallInst>(user);
+      call->setAttributes({});
+      call->setCallingConv(function.getCallingConv());
+    }
+  }
+}
+
+Fusion fusion_for(const Target& target, bool reproducible) {
+  if (reproducible)
+    return Fusion::except_half;
+  if (target.kind == Target::Kind::ptx)
+    return Fusion::all;
+  return target.processor == "x86-64-v2" ? Fusion::none : Fusion::except_half;
+}
+
+SmallVector<const Argument*> restricted_arguments(const LoweredKernel& kernel) {
+  SmallVector<const Argument*> restricted;
+  for (auto [parameter, argument] : zip(kernel.function->args(), kernel.info.arguments))
+    if ((argument.type_qualifiers & CL_KERNEL_ARG_TYPE_RESTRICT) != 0)
+      restricted.push_back(&parameter);
+  return restricted;
+}
+
+} // namespace
+
+LoweredKernel lower_kernel(LLVMContext& context, const CodeRequest& request) {
+  LoweredKernel kernel{.module = load_kernel(context, request)};
+  Module& module = *kernel.module;
+  const CodeOptions options = recorded_options(module);
+  kernel.optimise = options.no_optimise == 0;
+  kernel.vectorise = options.no_vectorise == 0;
+  kernel.debug = options.debug != 0;
+  kernel.reproducible = options.reproducible != 0;
+  kernel.max_registers = options.max_registers;
+
+  if (kernel.debug)
+    drop_debug_address_spaces(module);
+  else if (!request.listings)
+    StripDebugInfo(module);
+  run_passes(module, "function(sroa)", nullptr);
+  if (kernel.reproducible)
+    make_exact(module, false);
+  pair_contractible(module);
+  call_builtins_for_math(module);
+
+  Function& declared = *module.getFunction(request.kernel);
+  kernel.info = describe_kernel(declared, request.target);
+  lower_program_variables(module);
+  kernel.function = &make_entry(kernel_body(declared), kernel.info, request.variant);
+  Function& entry = *kernel.function;
+
+  inline_definitions(entry);
+  keep_only(entry);
+  run_passes(module, "function(sroa)", nullptr);
+  Builtins builtins(module, request.target, kernel.reproducible);
+  inline_builtins(entry, builtins);
+  if (kernel.info.uses_printf) {
+    kernel.strings = lower_printf(module);
+    inline_builtins(entry, builtins);
+  }
+  keep_only(entry);
+
+  free_pure_primitives(module);
+  settle_contraction(module, fusion_for(request.target, kernel.reproducible));
+  if (kernel.reproducible || options.exact_divide_sqrt != 0)
+    make_exact(module, !kernel.reproducible);
+  infer_address_spaces(module);
+  run_passes(module,
+             kernel.optimise ? "function(sroa,instsimplify,simplifycfg),globaldce"
+                             : "function(sroa,dce,unreachableblockelim),globaldce",
+             nullptr);
+  add_alias_scopes(entry, request.variant.distinct_buffers, restricted_arguments(kernel));
+  verify(module, "lowering");
+  return kernel;
+}
+
+} // namespace weft::compiler

@@ -1,0 +1,158 @@
+#include "compiler/common/program_variables.hpp"
+
+#include "compiler/common/compile_error.hpp"
+#include "compiler/common/lowered_kernel.hpp"
+
+#include <llvm/ADT/MapVector.h>
+#include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/ReplaceConstant.h>
+
+namespace weft::compiler {
+
+using namespace llvm;
+
+namespace {
+
+struct Block {
+  MapVector<GlobalVariable*, uint64_t> offsets;
+  uint64_t size = 0;
+};
+
+void add_referenced(Constant* value, SetVector<GlobalVariable*>& variables) {
+  if (auto* variable = dyn_cast<GlobalVariable>(value))
+    variables.insert(variable);
+  else if (isa<ConstantExpr, ConstantAggregate>(value))
+    for (Value* operand : value->operands())
+      add_referenced(cast<Constant>(operand), variables);
+}
+
+void add_referrers(Constant* value, SetVector<GlobalVariable*>& variables) {
+  for (User* user : value->users()) {
+    if (auto* variable = dyn_cast<GlobalVariable>(user))
+      variables.insert(variable);
+    else if (auto* constant = dyn_cast<Constant>(user))
+      add_referrers(constant, variables);
+  }
+}
+
+/// Constants stay in each kernel's code, unless an initialiser ties them to a variable.
+Block lay_out(Module& module) {
+  SetVector<GlobalVariable*> members;
+  for (GlobalVariable& variable : module.globals())
+    if (variable.getAddressSpace() == global_space && !variable.isConstant() &&
+        variable.hasInitializer())
+      members.insert(&variable);
+  for (size_t i = 0; i < members.size(); ++i) {
+    if (members[i]->hasInitializer())
+      add_referenced(members[i]->getInitializer(), members);
+    add_referrers(members[i], members);
+  }
+
+  Block block;
+  const DataLayout& layout = module.getDataLayout();
+  for (GlobalVariable& variable : module.globals()) {
+    if (!members.contains(&variable))
+      continue;
+    const uint64_t offset = alignTo(block.size, layout.getPreferredAlign(&variable));
+    block.offsets[&variable] = offset;
+    block.size = offset + layout.getTypeAllocSize(variable.getValueType());
+  }
+  return block;
+}
+
+class InitialiserWriter {
+public:
+  InitialiserWriter(const DataLayout& layout, const Block& block, ProgramVariables& result)
+      : layout_(layout), block_(block), result_(result) {}
+
+  void write(Constant* value, uint64_t offset) {
+    Type* type = value->getType();
+    if (value->isNullValue() || isa<UndefValue>(value))
+      return;
+    if (auto* structure = dyn_cast<StructType>(type)) {
+      for (auto [index, start] : enumerate(layout_.getStructLayout(structure)->getMemberOffsets()))
+        write(value->getAggregateElement(index), offset + start);
+    } else if (const auto* data = dyn_cast<ConstantDataSequential>(value)) {
+      write_bytes(data->getRawDataValues(), offset);
+    } else if (type->isArrayTy() || type->isVectorTy()) {
+      for (unsigned i = 0; Constant* element = value->getAggregateElement(i); ++i)
+        write(element, offset + i * layout_.getTypeAllocSize(element->getType()));
+    } else if (const auto* integer = dyn_cast<ConstantInt>(value)) {
+      write_bits(integer->getValue(), offset);
+    } else if (const auto* real = dyn_cast<ConstantFP>(value)) {
+      write_bits(real->getValue().bitcastToAPInt(), offset);
+    } else {
+      write_address(value, offset);
+    }
+  }
+
+private:
+  void write_address(Constant* value, uint64_t offset) {
+    APInt distance(64, 0);
+    if (value->getType()->isPointerTy())
+      value = cast<Constant>(value->stripAndAccumulateConstantOffsets(layout_, distance, true));
+    const auto* expression = dyn_cast<ConstantExpr>(value);
+    if (value->isNullValue())
+      return write_bits(distance, offset);
+    if (expression && expression->isCast() && distance.isZero())
+      return write(expression->getOperand(0), offset);
+    const auto member = block_.offsets.find(dyn_cast<GlobalVariable>(value));
+    if (member == block_.offsets.end())
+      throw CompileError("error: a program-scope variable has an initialiser that is neither a "
+                         "number nor the address of a variable");
+    write_bits(distance + member->second, offset);
+    result_.relocations.push_back(offset);
+  }
+
+  void write_bits(const APInt& bits, uint64_t offset) {
+    write_bytes(
+        {reinterpret_cast<const char*>(bits.getRawData()), divide_up(bits.getBitWidth(), 8)},
+        offset);
+  }
+
+  void write_bytes(StringRef bytes, uint64_t offset) {
+    result_.initial.resize(std::max(result_.initial.size(), offset + bytes.size()));
+    copy(bytes, result_.initial.data() + offset);
+  }
+
+  const DataLayout& layout_;
+  const Block& block_;
+  ProgramVariables& result_;
+};
+
+} // namespace
+
+ProgramVariables describe_variables(Module& module) {
+  const Block block = lay_out(module);
+  ProgramVariables result{.size = block.size};
+  InitialiserWriter writer(module.getDataLayout(), block, result);
+  for (const auto& [variable, offset] : block.offsets)
+    if (variable->hasInitializer())
+      writer.write(variable->getInitializer(), offset);
+  return result;
+}
+
+void lower_program_variables(Module& module) {
+  const Block block = lay_out(module);
+  for (const auto& [variable, offset] : block.offsets)
+    variable->setInitializer(nullptr);
+  for (const auto& [variable, offset] : block.offsets) {
+    convertUsersOfConstantsToInstructions({variable});
+    DenseMap<Function*, Value*> addresses;
+    for (Use& use : make_early_inc_range(variable->uses())) {
+      Function* function = cast<Instruction>(use.getUser())->getFunction();
+      Value*& address = addresses[function];
+      if (!address) {
+        IRBuilder<> builder(&*function->getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
+        address = builder.CreateCall(
+            module.getOrInsertFunction("__weft_program_variables", builder.getPtrTy(global_space)));
+        address = builder.CreateInBoundsPtrAdd(address, builder.getInt64(offset));
+        address = builder.CreateAddrSpaceCast(address, variable->getType(), variable->getName());
+      }
+      use.set(address);
+    }
+    variable->eraseFromParent();
+  }
+}
+
+} // namespace weft::compiler

@@ -1,0 +1,16 @@
+// Program-scope variables live in one block for each program and device, which all kernels share.
+#pragma once
+
+#include "artifact/program_info.hpp"
+
+#include <llvm/IR/Module.h>
+
+namespace weft::compiler {
+
+/// The block's size and initial content. Throws CompileError.
+ProgramVariables describe_variables(llvm::Module& module);
+
+/// Replaces each variable by its place in the block. No variable may have been removed yet.
+void lower_program_variables(llvm::Module& module);
+
+} // namespace weft::compiler

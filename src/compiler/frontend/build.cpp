@@ -1,0 +1,98 @@
+#include "compiler/frontend/build.hpp"
+
+#include "compiler/common/compile_error.hpp"
+#include "compiler/common/diagnostics.hpp"
+#include "compiler/common/normalise.hpp"
+#include "compiler/frontend/clang.hpp"
+#include "compiler/frontend/executable.hpp"
+
+#include <llvm/Bitcode/BitcodeReader.h>
+#include <llvm/Bitcode/BitcodeWriter.h>
+#include <llvm/IR/Verifier.h>
+#include <llvm/Linker/Linker.h>
+
+namespace weft::compiler {
+
+using namespace llvm;
+
+namespace {
+
+constexpr size_t max_source_size = size_t{64} << 20;
+
+/// Null after errors, which are in the reply.
+std::unique_ptr<Module> link_modules(LLVMContext& context, const BuildRequest& request,
+                                     BuildReply& reply) {
+  std::unique_ptr<Module> linked;
+  std::optional<Linker> linker;
+  for (const Bytes& bitcode : request.modules) {
+    Expected<std::unique_ptr<Module>> module =
+        parseBitcodeFile(MemoryBufferRef(bitcode, "program"), context);
+    if (!module || !(*module)->getTargetTriple().isSPIR() || verifyModule(**module)) {
+      reply.status = BuildReply::Status::invalid_module;
+      throw CompileError("error: the binary holds no valid module" +
+                         (module ? "" : ": " + toString(module.takeError())));
+    }
+    if (!linked) {
+      linked = std::move(*module);
+      linker.emplace(*linked);
+    } else if (linker->linkInModule(std::move(*module))) {
+      return nullptr;
+    }
+  }
+  return linked;
+}
+
+std::unique_ptr<Module> make_module(LLVMContext& context, const BuildRequest& request,
+                                    const BuildOptions& options, BuildReply& reply) {
+  if (request.source.size() > max_source_size)
+    throw CompileError("error: the source is larger than the limit of 64 MiB");
+  switch (request.input) {
+  case BuildRequest::Input::source:
+    return compile_source(context, request, options, reply);
+  case BuildRequest::Input::spirv:
+    throw CompileError("error: SPIR-V is not supported");
+  case BuildRequest::Input::modules:
+    return link_modules(context, request, reply);
+  }
+  return nullptr;
+}
+
+void build_into(const BuildRequest& request, BuildReply& reply) {
+  const BuildOptions options = parse_options(request.options, request.linking);
+  LLVMContext context;
+  const LoggedDiagnostics diagnostics(context, reply.log);
+  const std::unique_ptr<Module> module = make_module(context, request, options, reply);
+  if (!module)
+    return;
+  normalise(*module);
+  record_options(*module, options.code);
+  const bool executable = request.goal == ModuleKind::executable;
+  if (executable)
+    gather_constructors(*module);
+
+  SmallVector<char, 0> bitcode;
+  BitcodeWriter writer(bitcode);
+  writer.writeModule(*module);
+  writer.writeStrtab();
+  if (executable)
+    reply.info = check_and_describe(*module, request.target);
+  reply.module.assign(bitcode.data(), bitcode.size());
+  reply.status = BuildReply::Status::success;
+}
+
+} // namespace
+
+BuildReply build(const BuildRequest& request) {
+  BuildReply reply;
+  try {
+    build_into(request, reply);
+  } catch (const OptionError& error) {
+    reply.status = BuildReply::Status::invalid_options;
+    reply.log += std::string("error: ") + error.what() + "\n";
+  } catch (const CompileError& error) {
+    reply.log += std::string(error.what()) + "\n";
+  }
+  return reply;
+}
+
+} // namespace weft::compiler

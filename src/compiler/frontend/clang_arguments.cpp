@@ -1,0 +1,71 @@
+#include "compiler/frontend/clang_arguments.hpp"
+
+#include "compiler/frontend/source_files.hpp"
+
+#include <llvm/ADT/STLExtras.h>
+
+namespace weft::compiler {
+
+using namespace llvm;
+
+namespace {
+
+using Arguments = std::vector<std::string>;
+
+void add(Arguments& arguments, std::initializer_list<std::string> more) {
+  arguments.insert(arguments.end(), more);
+}
+
+void add_language(Arguments& arguments, const Target& target, const BuildOptions& options) {
+  const StringRef standard = options.standard;
+  const bool has_features = standard.starts_with("CL3") || standard == "CLC++2021";
+  std::string enabled = "-cl-ext=-all";
+  for (const std::string& name : target.language) {
+    const bool is_feature = name.starts_with("__opencl_c_");
+    enabled += ",+" + name;
+    // Clang defines only the names that it knows, and those only from some version on.
+    if (is_feature ? has_features : !standard.starts_with("CL1") || name.starts_with("cl_nv_"))
+      add(arguments, {"-D", name + "=1"});
+  }
+  // Clang 22 ends at OpenCL C 3.0, from which 3.1 differs only in what it requires.
+  add(arguments, {enabled, "-cl-std=" + (standard == "CL3.1" ? "CL3.0" : options.standard),
+                  "-DCL_VERSION_3_1=310", "-D__OPENCL_VERSION__=300", "-D__WEFT__=1"});
+  if (standard == "CL3.1")
+    add(arguments, {"-U__OPENCL_C_VERSION__", "-D__OPENCL_C_VERSION__=310"});
+  // Clang defines __IMAGE_SUPPORT__ for every SPIR target.
+  if (!is_contained(target.language, "__opencl_c_images"))
+    add(arguments, {"-U__IMAGE_SUPPORT__"});
+  if (options.uniform_groups || standard.starts_with("CL1"))
+    add(arguments, {"-cl-uniform-work-group-size"});
+}
+
+} // namespace
+
+Arguments clang_arguments(const BuildRequest& request, const BuildOptions& options) {
+  Arguments arguments;
+  add(arguments,
+      {"-triple", "spir64-unknown-unknown", "-x",
+       options.standard.starts_with("CLC++") ? "clcpp" : "cl", "-finclude-default-header",
+       "-fdeclare-opencl-builtins", "-nostdsysteminc", "-nobuiltininc", "-internal-isystem",
+       builtin_header_folder, "-cl-kernel-arg-info"});
+  // -O2 gives lifetimes and the bodies of inline functions; no pass runs.
+  add(arguments, {"-O2", "-disable-llvm-passes", "-ffp-contract=on", "-fgnu-keywords"});
+  // Kernels pun types and pass values that they never set, and other platforms let them.
+  add(arguments, {"-relaxed-aliasing", "-no-enable-noundef-analysis", "-fno-strict-return",
+                  "-Wno-error=incompatible-pointer-types", "-Wno-error=int-conversion",
+                  "-Wno-error=implicit-int", "-Wno-invalid-source-encoding",
+                  "-Wno-unsafe-buffer-usage", "-ferror-limit", "50", "-fbracket-depth", "2048"});
+  add(arguments,
+      {options.code.debug != 0 ? "-debug-info-kind=standalone"
+                               : "-debug-info-kind=line-tables-only",
+       "-dwarf-version=4", "-main-file-name", request.source_name,
+       // The module must not depend on the directory unless a debugger is to find the source.
+       "-fdebug-compilation-dir=" + (options.code.debug != 0 ? request.directory : ".")});
+  add_language(arguments, request.target, options);
+  if (!request.headers.empty())
+    add(arguments, {"-I", "."});
+  append_range(arguments, options.clang);
+  return arguments;
+}
+
+} // namespace weft::compiler

@@ -1,0 +1,122 @@
+#include "compiler/frontend/executable.hpp"
+
+#include "compiler/common/builtins.hpp"
+#include "compiler/common/call_graph.hpp"
+#include "compiler/common/compile_error.hpp"
+#include "compiler/common/describe_kernel.hpp"
+#include "compiler/common/pipeline.hpp"
+#include "compiler/common/program_variables.hpp"
+
+#include <fmt/format.h>
+#include <llvm/Demangle/Demangle.h>
+#include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/InlineAsm.h>
+#include <llvm/IR/InstIterator.h>
+
+namespace weft::compiler {
+
+using namespace llvm;
+
+namespace {
+
+constexpr const char* constructor_kernel = "__weft_construct";
+
+bool is_kernel(const Function& function) {
+  return function.getCallingConv() == CallingConv::SPIR_KERNEL && !function.isDeclaration();
+}
+
+/// Consumes the call.
+bool is_builtin(CallInst& call, Builtins& builtins) {
+  const Function& callee = *callee_of(call);
+  if (callee.isIntrinsic() || !callee.isDeclaration() || builtins.defines(callee) ||
+      is_contained({"printf", "__translate_sampler_initializer"}, callee.getName()))
+    return true;
+  Calls parts;
+  return builtins.expand(call, parts) &&
+         all_of(parts, [&](CallInst* part) { return is_builtin(*part, builtins); });
+}
+
+void check_unnamed_callee(const CallInst& call, const Target& target) {
+  const auto* assembly = dyn_cast<InlineAsm>(call.getCalledOperand());
+  if (!assembly)
+    throw CompileError(error_prefix(call) + "OpenCL does not allow calls through pointers");
+  if (target.kind != Target::Kind::ptx && !assembly->getAsmString().trim().empty())
+    throw CompileError(error_prefix(call) + "inline assembly is taken to be PTX, which only an " +
+                       "NVIDIA device can run");
+}
+
+void check_calls(ArrayRef<Function*> functions, const Target& target) {
+  MapVector<Function*, CallInst*> first_calls;
+  for (Function* function : functions) {
+    for (Instruction& instruction : instructions(function)) {
+      auto* call = dyn_cast<CallInst>(&instruction);
+      if (!call)
+        continue;
+      Function* callee = callee_of(*call);
+      if (!callee)
+        check_unnamed_callee(*call, target);
+      else if (callee->getFunctionType() != call->getFunctionType())
+        throw CompileError(fmt::format("{}the call of '{}' does not match its definition",
+                                       error_prefix(*call), demangle(callee->getName())));
+      else if (callee->isDeclaration())
+        first_calls.try_emplace(callee, call);
+    }
+  }
+  if (functions.empty())
+    return;
+  Builtins builtins(*functions.front()->getParent(), target, false);
+  std::string errors;
+  for (const auto& [callee, call] : first_calls) {
+    const std::string prefix = error_prefix(*call);
+    if (!is_builtin(*call, builtins))
+      errors += fmt::format("{}undefined function '{}'\n", prefix, demangle(callee->getName()));
+  }
+  if (!errors.empty())
+    throw CompileError(StringRef(errors).rtrim().str());
+}
+
+} // namespace
+
+void gather_constructors(Module& module) {
+  const GlobalVariable* list = module.getNamedGlobal("llvm.global_ctors");
+  if (list && list->hasInitializer() && list->getInitializer()->getNumOperands() != 0) {
+    IRBuilder<> builder(module.getContext());
+    Function* kernel = Function::Create(FunctionType::get(builder.getVoidTy(), false),
+                                        GlobalValue::ExternalLinkage, constructor_kernel, module);
+    kernel->setCallingConv(CallingConv::SPIR_KERNEL);
+    builder.SetInsertPoint(BasicBlock::Create(module.getContext(), "", kernel));
+    for (const Value* entry : list->getInitializer()->operands()) {
+      auto* constructor = cast<Function>(cast<Constant>(entry)->getOperand(1)->stripPointerCasts());
+      constructor->setCallingConv(CallingConv::SPIR_FUNC);
+      builder.CreateCall(constructor)->setCallingConv(CallingConv::SPIR_FUNC);
+    }
+    builder.CreateRetVoid();
+  }
+  for (GlobalVariable& variable : make_early_inc_range(module.globals()))
+    if (variable.hasAppendingLinkage())
+      variable.eraseFromParent();
+}
+
+ProgramInfo check_and_describe(Module& module, const Target& target) {
+  for (const GlobalVariable& variable : module.globals())
+    if (variable.isDeclaration() && variable.isConstantUsed())
+      throw CompileError(
+          fmt::format("error: undefined variable '{}'", demangle(variable.getName())));
+
+  run_passes(module, "function(sroa)", nullptr);
+  ProgramInfo info{.variables = describe_variables(module)};
+  SetVector<Function*> used;
+  for (Function& function : module) {
+    if (!is_kernel(function))
+      continue;
+    used.insert_range(reachable_functions(function));
+    if (function.getName() == constructor_kernel)
+      info.variables.constructor = constructor_kernel;
+    else
+      info.kernels.push_back(describe_kernel(function, target));
+  }
+  check_calls(used.getArrayRef(), target);
+  return info;
+}
+
+} // namespace weft::compiler

@@ -1,0 +1,37 @@
+#include "compiler/serve.hpp"
+
+#include "compiler/common/compile_error.hpp"
+#include "compiler/common/diagnostics.hpp"
+#include "compiler/cpu/backend.hpp"
+#include "compiler/frontend/build.hpp"
+#include "compiler/ptx/backend.hpp"
+
+namespace weft::compiler {
+
+namespace {
+
+KernelCode generate(const CodeRequest& request) {
+  llvm::LLVMContext context;
+  std::string log;
+  const LoggedDiagnostics diagnostics(context, log);
+  KernelCode code;
+  try {
+    const auto back_end = request.target.kind == Target::Kind::ptx ? ptx::generate : cpu::generate;
+    code = back_end(lower_kernel(context, request), request);
+  } catch (const CompileError& error) {
+    code.log = std::string(error.what()) + "\n";
+  }
+  code.log.insert(0, log);
+  code.success &= !diagnostics.has_errors();
+  return code;
+}
+
+} // namespace
+
+Bytes answer(const Request& request) {
+  if (const auto* build_request = std::get_if<BuildRequest>(&request))
+    return encode(build(*build_request));
+  return encode(generate(std::get<CodeRequest>(request)));
+}
+
+} // namespace weft::compiler
