@@ -1,15 +1,133 @@
 #include "compiler/ptx/backend.hpp"
 
-#include "compiler/common/compile_error.hpp"
+#include "artifact/ptx_launch.hpp"
+#include "compiler/common/pipeline.hpp"
+#include "compiler/ptx/machine.hpp"
+#include "compiler/ptx/passes.hpp"
+
+#include <fmt/format.h>
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/IR/DebugInfo.h>
 
 namespace weft::compiler::ptx {
 
-KernelCode generate(LoweredKernel /*kernel*/, const CodeRequest& /*request*/) {
-  throw CompileError("there is no PTX back end");
+using namespace llvm;
+
+namespace {
+
+/// Enough for loops to show their trip counts.
+constexpr StringLiteral simplify =
+    "function(sroa,early-cse,simplifycfg,infer-address-spaces,instcombine<no-verify-fixpoint>,"
+    "scalarizer<min-bits=32>,loop-mssa(licm,loop-rotate),simplifycfg,"
+    "instcombine<no-verify-fixpoint>,loop(indvars))";
+
+/// Tools show this name, so it is the kernel's wherever PTX allows that.
+std::string entry_name(StringRef kernel) {
+  std::string name = kernel.str();
+  for (char& letter : name)
+    if (!isAlnum(letter))
+      letter = '_';
+  const bool reserved = name == "_" || name == "WARP_SZ" || name == "function_name" ||
+                        name == "inlined_at" || isDigit(name.front());
+  return reserved ? "_" + name : name;
+}
+
+/// Tells the driver the largest block, so that it leaves each thread few enough registers.
+void bound_block(Function& entry, const Variant& variant, unsigned max_registers) {
+  constexpr unsigned registers_of_block = 65536, least_registers = 24, most_registers = 255;
+  const auto [x, y, z] = variant.local_size;
+  const unsigned threads = x ? x * y * z : max_block_size;
+  if (max_registers) {
+    // Registers are handed out to four warps at a time, and eight to a thread.
+    const unsigned available = registers_of_block / round_up(threads, 128) / 8 * 8;
+    entry.addFnAttr("nvvm.maxnreg", utostr(std::clamp(max_registers, least_registers,
+                                                      std::min(available, most_registers))));
+  } else if (x) {
+    entry.addFnAttr("nvvm.reqntid", fmt::format("{},{},{}", x, y, z));
+  } else {
+    entry.addFnAttr("nvvm.maxntid", utostr(threads));
+  }
+}
+
+Function& retarget(LoweredKernel& kernel, const Variant& variant, const TargetMachine& machine) {
+  Module& module = *kernel.module;
+  if (kernel.debug)
+    keep_only_lines(module);
+  else
+    StripDebugInfo(module);
+  Function& entry = make_entry(*kernel.function);
+  module.setTargetTriple(machine.getTargetTriple());
+  module.setDataLayout(machine.createDataLayout());
+  entry.setName(entry_name(kernel.info.name));
+  if (kernel.info.flushes_denormals)
+    entry.addFnAttr("denormal-fp-math-f32", "preserve-sign,preserve-sign");
+  bound_block(entry, variant, kernel.max_registers);
+  lower_primitives(entry, variant);
+  order_atomics(entry);
+  if (!kernel.reproducible)
+    approximate_math(entry);
+  return entry;
+}
+
+void optimise(Function& entry, const Variant& variant, TargetMachine& machine) {
+  Module& module = *entry.getParent();
+  run_passes(module, simplify, &machine);
+  if (variant.distinct_buffers)
+    mark_read_only_buffers(entry);
+  request_unrolling(entry);
+  run_passes(module, "default<O3>", &machine);
+}
+
+Function& only_function(Module& module) {
+  return *find_if(module, [](const Function& function) { return !function.isDeclaration(); });
+}
+
+template <auto Pass>
+void on_kernel(Module& module) {
+  Pass(only_function(module));
+}
+
+} // namespace
+
+KernelCode generate(LoweredKernel kernel, const CodeRequest& request) {
+  Module& module = *kernel.module;
+  const std::unique_ptr<TargetMachine> machine = make_machine(request.target, kernel.optimise);
+  Function& entry = retarget(kernel, request.variant, *machine);
+  verify(module, "retargeting to PTX");
+  if (kernel.optimise)
+    optimise(entry, request.variant, *machine);
+  else
+    run_passes(module, "globaldce", machine.get());
+
+  KernelCode code{.success = true,
+                  .entry = entry.getName().str(),
+                  .strings = std::move(kernel.strings),
+                  .width = request.target.sub_group_size};
+  code.local_memory = lay_out_shared_memory(entry);
+  if (request.listings)
+    raw_string_ostream(code.ir) << module;
+  code.image = emit(module, *machine);
+  if (request.listings)
+    code.assembly = code.image;
+  return code;
 }
 
 std::vector<NamedPass> named_passes() {
-  return {};
+  return {
+      {"ptx-keep-only-lines", keep_only_lines},
+      {"ptx-make-entry", on_kernel<make_entry>},
+      {"ptx-lower-primitives", [](Module& module) { lower_primitives(only_function(module), {}); }},
+      {"ptx-lower-primitives-16x4",
+       [](Module& module) {
+         lower_primitives(only_function(module),
+                          {.local_size = {16, 4, 1}, .zero_offset = true, .small_ids = true});
+       }},
+      {"ptx-order-atomics", on_kernel<order_atomics>},
+      {"ptx-approximate-math", on_kernel<approximate_math>},
+      {"ptx-mark-read-only-buffers", on_kernel<mark_read_only_buffers>},
+      {"ptx-request-unrolling", on_kernel<request_unrolling>},
+      {"ptx-lay-out-shared-memory", on_kernel<lay_out_shared_memory>},
+  };
 }
 
 } // namespace weft::compiler::ptx

@@ -1,0 +1,77 @@
+#include "compiler/ptx/machine.hpp"
+
+#include "compiler/common/compile_error.hpp"
+
+#include <llvm/IR/DiagnosticInfo.h>
+#include <llvm/IR/DiagnosticPrinter.h>
+#include <llvm/IR/LegacyPassManager.h>
+#include <llvm/MC/TargetRegistry.h>
+#include <llvm/Support/TargetSelect.h>
+
+namespace weft::compiler::ptx {
+
+using namespace llvm;
+
+namespace {
+
+/// Without a handler, LLVM ends the process on an error such as a bad operand of inline PTX.
+class ErrorCollector final : public DiagnosticHandler {
+public:
+  bool handleDiagnostics(const DiagnosticInfo& diagnostic) override {
+    if (diagnostic.getSeverity() == DS_Error) {
+      raw_string_ostream stream(errors);
+      DiagnosticPrinterRawOStream printer(stream);
+      diagnostic.print(printer);
+      stream << '\n';
+    }
+    return true;
+  }
+
+  std::string errors;
+};
+
+} // namespace
+
+std::unique_ptr<TargetMachine> make_machine(const Target& target, bool optimise) {
+  LLVMInitializeNVPTXTargetInfo();
+  LLVMInitializeNVPTXTarget();
+  LLVMInitializeNVPTXTargetMC();
+  LLVMInitializeNVPTXAsmPrinter();
+  const Triple triple("nvptx64-nvidia-cuda");
+  std::string error;
+  const llvm::Target* nvptx = TargetRegistry::lookupTarget(triple, error);
+  if (!nvptx)
+    throw CompileError("internal error: " + error);
+  TargetOptions options;
+  // Contraction is decided. This also makes each operation name its rounding, which stops the
+  // driver from contracting.
+  options.AllowFPOpFusion = FPOpFusion::Strict;
+  // PTX has no way to name a file's folder apart from the file.
+  options.MCOptions.MCUseDwarfDirectory = MCTargetOptions::DisableDwarfDirectory;
+  return std::unique_ptr<TargetMachine>(nvptx->createTargetMachine(
+      triple, target.processor, target.features, options, std::nullopt, std::nullopt,
+      optimise ? CodeGenOptLevel::Aggressive : CodeGenOptLevel::Less));
+}
+
+std::string emit(Module& module, TargetMachine& machine) {
+  LLVMContext& context = module.getContext();
+  std::unique_ptr<DiagnosticHandler> previous = context.getDiagnosticHandler();
+  auto collector = std::make_unique<ErrorCollector>();
+  const std::string& collected = collector->errors;
+  context.setDiagnosticHandler(std::move(collector));
+
+  SmallString<0> text;
+  raw_svector_ostream stream(text);
+  {
+    legacy::PassManager passes;
+    machine.addPassesToEmitFile(passes, stream, nullptr, CodeGenFileType::AssemblyFile);
+    passes.run(module);
+  }
+  const std::string errors = collected;
+  context.setDiagnosticHandler(std::move(previous));
+  if (!errors.empty())
+    throw CompileError(errors);
+  return std::string(text);
+}
+
+} // namespace weft::compiler::ptx

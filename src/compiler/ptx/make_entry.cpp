@@ -1,0 +1,202 @@
+#include "artifact/ptx_launch.hpp"
+#include "compiler/ptx/local_variable.hpp"
+#include "compiler/ptx/passes.hpp"
+
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/IntrinsicInst.h>
+#include <llvm/Transforms/Utils/Cloning.h>
+
+namespace weft::compiler::ptx {
+
+using namespace llvm;
+
+namespace {
+
+unsigned ptx_space(unsigned spir_space) {
+  if (spir_space == constant_space)
+    return global_space;
+  return spir_space == generic_space ? flat_space : spir_space;
+}
+
+/// Maps types, and the functions and casts whose form depends on address spaces.
+class SpaceMapper final : public ValueMapTypeRemapper, public ValueMaterializer {
+public:
+  ValueToValueMapTy values;
+
+  Type* remapType(Type* type) override {
+    if (Type* known = types_.lookup(type))
+      return known;
+    Type* mapped = translate(type);
+    return types_[type] = mapped;
+  }
+
+  Value* materialize(Value* value) override {
+    if (auto* callee = dyn_cast<Function>(value))
+      return redeclare(*callee);
+    auto* expression = dyn_cast<ConstantExpr>(value);
+    if (!expression || expression->getOpcode() != Instruction::AddrSpaceCast)
+      return nullptr;
+    Type* type = remapType(expression->getType());
+    Constant* source = map(expression->getOperand(0));
+    return source->isNullValue() ? Constant::getNullValue(type)
+                                 : ConstantExpr::getPointerCast(source, type);
+  }
+
+  Constant* map(Constant* constant) { return MapValue(constant, values, RF_None, this, this); }
+
+private:
+  Type* translate(Type* type) {
+    if (type->isPointerTy())
+      return PointerType::get(type->getContext(), ptx_space(type->getPointerAddressSpace()));
+    SmallVector<Type*> parts;
+    for (Type* part : type->subtypes())
+      parts.push_back(remapType(part));
+    if (equal(parts, type->subtypes()))
+      return type;
+    if (auto* array = dyn_cast<ArrayType>(type))
+      return ArrayType::get(parts[0], array->getNumElements());
+    if (auto* vector = dyn_cast<VectorType>(type))
+      return VectorType::get(parts[0], vector->getElementCount());
+    if (auto* record = dyn_cast<StructType>(type))
+      return StructType::get(type->getContext(), parts, record->isPacked());
+    return FunctionType::get(parts[0], ArrayRef(parts).drop_front(), type->isFunctionVarArg());
+  }
+
+  Function* redeclare(Function& callee) {
+    auto* type = cast<FunctionType>(remapType(callee.getFunctionType()));
+    if (type == callee.getFunctionType())
+      return &callee;
+    SmallVector<Type*> overloads;
+    if (callee.isIntrinsic() &&
+        Intrinsic::getIntrinsicSignature(callee.getIntrinsicID(), type, overloads))
+      return Intrinsic::getOrInsertDeclaration(callee.getParent(), callee.getIntrinsicID(),
+                                               overloads);
+    Function* mapped = Function::Create(type, callee.getLinkage(), "", callee.getParent());
+    mapped->copyAttributesFrom(&callee);
+    mapped->takeName(&callee);
+    return mapped;
+  }
+
+  DenseMap<Type*, Type*> types_;
+};
+
+SmallVector<GlobalVariable*> map_globals(Module& module, SpaceMapper& mapper) {
+  SmallVector<GlobalVariable*> originals(make_pointer_range(module.globals()));
+  for (GlobalVariable* original : originals) {
+    const bool local = original->getAddressSpace() == local_space;
+    auto* mapped = new GlobalVariable(
+        module, mapper.remapType(original->getValueType()), original->isConstant(),
+        local ? GlobalValue::ExternalLinkage : GlobalValue::InternalLinkage, nullptr,
+        local ? "$local" : "$constant", nullptr, GlobalValue::NotThreadLocal,
+        local ? local_space : global_space);
+    mapped->setAlignment(original->getPointerAlignment(module.getDataLayout()));
+    mapper.values[original] =
+        ConstantExpr::getPointerCast(mapped, mapper.remapType(original->getType()));
+  }
+  for (GlobalVariable* original : originals)
+    if (original->getAddressSpace() != local_space)
+      cast<GlobalVariable>(mapper.values[original]->stripPointerCasts())
+          ->setInitializer(mapper.map(original->getInitializer()));
+  return originals;
+}
+
+bool points_to(const Argument& argument, unsigned space) {
+  return argument.getType()->isPointerTy() && !argument.hasByValAttr() &&
+         argument.getType()->getPointerAddressSpace() == space;
+}
+
+Function* declare_entry(Function& kernel, SpaceMapper& mapper) {
+  LLVMContext& context = kernel.getContext();
+  SmallVector<Type*> parameters;
+  for (const Argument& argument : kernel.args())
+    parameters.push_back(points_to(argument, local_space) ? Type::getInt64Ty(context)
+                                                          : mapper.remapType(argument.getType()));
+  parameters.push_back(PointerType::get(context, flat_space));
+  return Function::Create(FunctionType::get(Type::getVoidTy(context), parameters, false),
+                          GlobalValue::ExternalLinkage, "", kernel.getParent());
+}
+
+void map_arguments(Function& kernel, Function& entry, SpaceMapper& mapper) {
+  for (auto [argument, parameter] : zip(kernel.args(), entry.args())) {
+    parameter.setName(argument.getName());
+    mapper.values[&argument] = &parameter;
+    if (!points_to(argument, local_space))
+      continue;
+    auto* variable = new GlobalVariable(*entry.getParent(),
+                                        ArrayType::get(Type::getInt8Ty(entry.getContext()), 0),
+                                        false, GlobalValue::ExternalLinkage, nullptr, "$argument",
+                                        nullptr, GlobalValue::NotThreadLocal, local_space);
+    variable->setAlignment(Align(max_alignment));
+    set_local_argument(*variable, {.parameter = argument.getArgNo(), .group = 0});
+    mapper.values[&argument] = variable;
+  }
+}
+
+void set_attributes(Function& kernel, Function& entry, SpaceMapper& mapper) {
+  LLVMContext& context = entry.getContext();
+  entry.setCallingConv(CallingConv::PTX_Kernel);
+  entry.setAttributes({});
+  entry.setDoesNotThrow();
+  entry.setConvergent();
+  const auto pass_by_value = [&](Argument& parameter, Type* type, Align alignment) {
+    parameter.addAttr(Attribute::getWithByValType(context, type));
+    parameter.addAttr(Attribute::getWithAlignment(context, alignment));
+  };
+  for (auto [argument, parameter] : zip(kernel.args(), entry.args())) {
+    if (Type* type = argument.getParamByValType()) {
+      pass_by_value(parameter, mapper.remapType(type),
+                    argument.getPointerAlignment(kernel.getDataLayout()));
+    } else if (points_to(argument, constant_space)) {
+      parameter.addAttr(Attribute::NoAlias);
+      parameter.addAttr(Attribute::ReadOnly);
+    }
+  }
+  Argument& header = *entry.getArg(kernel.arg_size());
+  header.setName("header");
+  pass_by_value(header, ArrayType::get(Type::getInt8Ty(context), sizeof(GridHeader)),
+                Align(alignof(GridHeader)));
+}
+
+/// Address 0 of shared memory exists, so PTX's conversion would not keep a null pointer null.
+void simplify_casts(Function& entry) {
+  for (Instruction& instruction : make_early_inc_range(instructions(entry))) {
+    if (!isa<AddrSpaceCastInst>(instruction))
+      continue;
+    Value* source = instruction.getOperand(0);
+    if (isa<ConstantPointerNull>(source))
+      source = Constant::getNullValue(instruction.getType());
+    if (source->getType() == instruction.getType()) {
+      instruction.replaceAllUsesWith(source);
+      instruction.eraseFromParent();
+    }
+  }
+}
+
+} // namespace
+
+Function& make_entry(Function& kernel) {
+  Module& module = *kernel.getParent();
+  SpaceMapper mapper;
+  const SmallVector<GlobalVariable*> originals = map_globals(module, mapper);
+  Function& entry = *declare_entry(kernel, mapper);
+  map_arguments(kernel, entry, mapper);
+
+  SmallVector<ReturnInst*> returns;
+  CloneFunctionInto(&entry, &kernel, mapper.values, CloneFunctionChangeType::GlobalChanges, returns,
+                    "", nullptr, &mapper, &mapper);
+  set_attributes(kernel, entry, mapper);
+  simplify_casts(entry);
+
+  mapper.values.clear();
+  entry.takeName(&kernel);
+  kernel.eraseFromParent();
+  for (GlobalVariable* original : originals)
+    original->dropAllReferences();
+  for (GlobalVariable* original : originals) {
+    original->removeDeadConstantUsers();
+    original->eraseFromParent();
+  }
+  return entry;
+}
+
+} // namespace weft::compiler::ptx

@@ -1,0 +1,43 @@
+// The steps from a lowered kernel to PTX, in the order in which they run.
+#pragma once
+
+#include "artifact/program_info.hpp"
+#include "artifact/variant.hpp"
+#include "compiler/common/lowered_kernel.hpp"
+
+namespace weft::compiler::ptx {
+
+/// NVPTX's address spaces for global and local memory have SPIR's numbers. Its generic space is 0.
+constexpr unsigned flat_space = 0;
+
+/// Keeps only source lines, in the form that leaves the driver's optimisations on.
+void keep_only_lines(llvm::Module& module);
+
+/// Replaces the kernel with a PTX entry in NVPTX's address spaces, with the parameters that
+/// ptx_launch.hpp describes. Constant memory becomes global memory that is never written. Each
+/// local argument becomes a local variable of unknown size.
+llvm::Function& make_entry(llvm::Function& kernel);
+
+/// Implements builtins/primitives.h.
+void lower_primitives(llvm::Function& entry, const Variant& variant);
+
+/// Gives scopes PTX's names, and puts fences around each read-modify-write that orders other
+/// accesses, for which LLVM emits a relaxed instruction.
+void order_atomics(llvm::Function& entry);
+
+/// Uses the card's approximate division and square root where `!fpmath` or `afn` allows it.
+void approximate_math(llvm::Function& entry);
+
+/// Marks the buffers that the kernel never writes, which it then reads through the read-only cache.
+/// Requires that no buffer that is written overlaps another.
+void mark_read_only_buffers(llvm::Function& entry);
+
+/// Asks for the unrolling that pays on a GPU but exceeds LLVM's limits: whole loops, if they are
+/// short or that frees a private array from memory, and a few turns of small inner loops.
+void request_unrolling(llvm::Function& entry);
+
+/// Places the local variables and arguments in dynamic shared memory. Returns the bytes that the
+/// variables take, a multiple of max_alignment.
+uint32_t lay_out_shared_memory(llvm::Function& entry);
+
+} // namespace weft::compiler::ptx
