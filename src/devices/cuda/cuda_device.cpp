@@ -1,0 +1,129 @@
+#include "devices/cuda/cuda_device.hpp"
+
+#include "devices/cuda/allocator.hpp"
+#include "devices/cuda/card_properties.hpp"
+#include "devices/cuda/dispatcher.hpp"
+#include "devices/cuda/loaded_kernel.hpp"
+
+#include <CL/cl.h>
+
+namespace weft::cuda {
+namespace {
+
+/// All that needs a context on the card, which takes time and much of its memory to make.
+struct Session {
+  Session(ContextHandle context, bool shares_pages)
+      : context(context), shares_pages(shares_pages), dispatcher(context),
+        allocator(dispatcher.releaser()) {}
+
+  ContextHandle context;
+  bool shares_pages; ///< The host may use managed memory while a kernel runs
+  Dispatcher dispatcher;
+  Allocator allocator;
+};
+
+class CudaDevice final : public Device {
+public:
+  explicit CudaDevice(int ordinal) : ordinal_(ordinal) {}
+
+  uint64_t type() const override { return CL_DEVICE_TYPE_GPU; }
+
+  const DeviceInfo& info() override {
+    const std::lock_guard lock(info_mutex_);
+    if (!info_)
+      info_ = CardProperties(ordinal_).info();
+    return *info_;
+  }
+
+  Address allocate(uint64_t size) override {
+    return on_card([&](Session& session) { return session.allocator.allocate(size); });
+  }
+
+  void free(Address address, uint64_t /*size*/) noexcept override {
+    session_.load()->allocator.free(address);
+  }
+
+  std::shared_ptr<void> allocate_host(uint64_t size, HostMemory purpose) override {
+    return on_card([&](Session& session) {
+      if (purpose == HostMemory::shared && session.shares_pages)
+        return session.allocator.allocate_managed(size);
+      std::shared_ptr<void> memory = session.allocator.allocate_pinned(size);
+      if (!memory && purpose == HostMemory::shared)
+        throw Error(CL_MEM_OBJECT_ALLOCATION_FAILURE, "the system will pin no more memory");
+      return memory;
+    });
+  }
+
+  Size3 choose_local_size(const KernelInfo& /*kernel*/, const Range& range) override {
+    return dividing_local_size(range);
+  }
+
+  void trim(const KernelInfo& kernel, Variant& variant) override {
+    const auto [x, y, z] = variant.local_size;
+    if (x && is_recut(kernel, {x, y, z}))
+      variant.local_size = {};
+    // A value that is known would be divided by more exactly than the card divides, and the results
+    // of a launch must not depend on how many came before it.
+    std::erase_if(variant.known_arguments, [&](const KnownArgument& known) {
+      return kernel.arguments[known.index].kind == ArgumentInfo::Kind::value;
+    });
+  }
+
+  std::unique_ptr<Executable> load(const KernelInfo& kernel, const KernelCode& code) override {
+    return on_card([&](Session& session) {
+      return std::make_unique<LoadedKernel>(kernel, code, info(), session.dispatcher.releaser());
+    });
+  }
+
+  std::optional<Ticket> submit(Task& task, std::span<const Ticket> after) noexcept override {
+    try {
+      return session().dispatcher.submit(task, after);
+    } catch (const std::exception& error) {
+      task.finished({CL_OUT_OF_RESOURCES, error.what()});
+      return std::nullopt;
+    }
+  }
+
+  void assist(const std::atomic<int32_t>& status) noexcept override {
+    if (Session* started = session_)
+      started->dispatcher.assist(status);
+  }
+
+private:
+  Session& session() {
+    if (Session* started = session_)
+      return *started;
+    const std::lock_guard lock(session_mutex_);
+    if (!session_) {
+      // The primary context is the one that CUDA's libraries use, so they can share memory.
+      const CardProperties card(ordinal_);
+      ContextHandle context = nullptr;
+      check(driver().cuDevicePrimaryCtxRetain(&context, card.handle()), "make a context");
+      const CurrentContext current(context);
+      session_ = new Session(context, card[Attribute::concurrent_managed_access] != 0);
+    }
+    return *session_;
+  }
+
+  template <class Action>
+  std::invoke_result_t<Action, Session&> on_card(Action action) {
+    Session& started = session();
+    started.dispatcher.require_health();
+    const CurrentContext current(started.context);
+    return action(started);
+  }
+
+  int ordinal_;
+  std::mutex info_mutex_;
+  std::optional<DeviceInfo> info_;
+  std::mutex session_mutex_;
+  std::atomic<Session*> session_ = nullptr; ///< Never destroyed, since its threads never end
+};
+
+} // namespace
+
+std::unique_ptr<Device> make_device(int ordinal) {
+  return std::make_unique<CudaDevice>(ordinal);
+}
+
+} // namespace weft::cuda

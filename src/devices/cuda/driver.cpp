@@ -1,0 +1,60 @@
+#include "devices/cuda/driver.hpp"
+
+#include "support/error.hpp"
+
+#include <CL/cl.h>
+#include <dlfcn.h>
+
+namespace weft::cuda {
+namespace {
+
+Driver open_driver() {
+  Driver api;
+  void* library = dlopen("libcuda.so.1", RTLD_NOW | RTLD_LOCAL);
+  if (!library)
+    return api;
+  api.complete = true;
+#define WEFT_LOOK_UP(name, ...)                                                                    \
+  api.name = reinterpret_cast<decltype(api.name)>(dlsym(library, #name));                          \
+  api.complete &= api.name != nullptr;
+  WEFT_CUDA_FUNCTIONS(WEFT_LOOK_UP)
+#undef WEFT_LOOK_UP
+  if (api.cuDriverGetVersion)
+    api.cuDriverGetVersion(&api.version);
+  return api;
+}
+
+} // namespace
+
+const Driver& driver() {
+  static const Driver api = open_driver();
+  return api;
+}
+
+std::string describe(Result result) {
+  const char* text = nullptr;
+  driver().cuGetErrorString(result, &text);
+  std::string words = text ? text : "unknown error";
+  if (result == Result::not_initialised)
+    words += ": CUDA cannot be used in a process that was forked after it had started";
+  return words + " (CUDA error " + std::to_string(static_cast<int>(result)) + ")";
+}
+
+void fail(Result result, const char* action) {
+  throw Error(CL_OUT_OF_RESOURCES,
+              std::string("the GPU could not ") + action + ": " + describe(result));
+}
+
+StreamHandle create_stream() {
+  StreamHandle stream = nullptr;
+  check(driver().cuStreamCreate(&stream, stream_non_blocking), "create a stream");
+  return stream;
+}
+
+EventHandle create_event(unsigned flags) {
+  EventHandle event = nullptr;
+  check(driver().cuEventCreate(&event, flags), "create an event");
+  return event;
+}
+
+} // namespace weft::cuda

@@ -1,0 +1,131 @@
+// The part of the CUDA driver API that Weft uses, so that building Weft needs no toolkit.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+namespace weft::cuda {
+
+using ContextHandle = struct OpaqueContext*;
+using EventHandle = struct OpaqueEvent*;
+using FunctionHandle = struct OpaqueFunction*;
+using ModuleHandle = struct OpaqueModule*;
+using StreamHandle = struct OpaqueStream*;
+
+enum class Result : int {
+  success = 0,
+  invalid_value = 1,
+  out_of_memory = 2,
+  not_initialised = 3,
+  no_device = 100,
+  invalid_ptx = 218,
+  not_ready = 600,
+  illegal_address = 700,
+};
+
+enum class Attribute : int {
+  max_threads_per_block = 1,
+  max_block_x = 2,
+  max_block_y = 3,
+  max_block_z = 4,
+  max_grid_x = 5,
+  max_grid_y = 6,
+  max_grid_z = 7,
+  warp_size = 10,
+  max_pitch = 11,
+  max_registers_per_block = 12,
+  clock_khz = 13,
+  texture_alignment = 14,
+  gpu_overlap = 15,
+  multiprocessors = 16,
+  kernel_timeout = 17,
+  integrated = 18,
+  ecc_enabled = 32,
+  pci_bus = 33,
+  pci_device = 34,
+  l2_cache_size = 38,
+  async_engines = 40,
+  pci_domain = 50,
+  texture_pitch_alignment = 51,
+  capability_major = 75,
+  capability_minor = 76,
+  concurrent_managed_access = 89,
+  max_shared_memory_opt_in = 97,
+};
+
+enum class FunctionAttribute : int { local_bytes = 3, max_dynamic_shared_bytes = 8 };
+enum class JitOption : int { error_log = 5, error_log_size = 6, line_info = 13 };
+enum class PointerAttribute : int { range_start = 11, range_size = 12 };
+enum class MemoryType : int { unified = 4 };
+
+constexpr unsigned stream_non_blocking = 1;
+constexpr unsigned event_without_timing = 2;
+constexpr unsigned host_memory_portable = 1;
+constexpr unsigned attach_global = 1;
+
+struct Copy2d {
+  struct Side {
+    size_t x = 0;
+    size_t y = 0;
+    MemoryType type = MemoryType::unified;
+    void* host = nullptr;
+    uint64_t address = 0;
+    void* array = nullptr;
+    size_t pitch = 0;
+  };
+
+  Side from;
+  Side to;
+  size_t bytes = 0;
+  size_t rows = 0;
+};
+
+// Each function is named as libcuda.so.1 exports it. All of them are in CUDA 11.0.
+#define WEFT_CUDA_FUNCTIONS(X)                                                                     \
+  X(cuInit, unsigned flags)                                                                        \
+  X(cuDriverGetVersion, int* version)                                                              \
+  X(cuGetErrorString, Result result, const char** text)                                            \
+  X(cuDeviceGetCount, int* count)                                                                  \
+  X(cuDeviceGet, int* device, int ordinal)                                                         \
+  X(cuDeviceGetAttribute, int* value, Attribute attribute, int device)                             \
+  X(cuDeviceGetName, char* name, int size, int device)                                             \
+  X(cuDeviceGetUuid, uint8_t* uuid, int device)                                                    \
+  X(cuDeviceTotalMem_v2, size_t* bytes, int device)                                                \
+  X(cuDevicePrimaryCtxRetain, ContextHandle* context, int device)                                  \
+  X(cuCtxPushCurrent_v2, ContextHandle context)                                                    \
+  X(cuCtxPopCurrent_v2, ContextHandle* context)                                                    \
+  X(cuMemGetInfo_v2, size_t* available, size_t* total)                                             \
+  X(cuMemAlloc_v2, uint64_t* address, size_t bytes)                                                \
+  X(cuMemAllocManaged, uint64_t* address, size_t bytes, unsigned flags)                            \
+  X(cuMemFree_v2, uint64_t address)                                                                \
+  X(cuMemHostAlloc, void** pointer, size_t bytes, unsigned flags)                                  \
+  X(cuMemFreeHost, void* pointer)                                                                  \
+  X(cuPointerGetAttributes, unsigned count, PointerAttribute* attributes, void** values,           \
+    uint64_t address)                                                                              \
+  X(cuMemcpyAsync, uint64_t to, uint64_t from, size_t bytes, StreamHandle stream)                  \
+  X(cuMemcpy2DAsync_v2, const Copy2d* copy, StreamHandle stream)                                   \
+  X(cuMemsetD8Async, uint64_t to, uint8_t value, size_t count, StreamHandle stream)                \
+  X(cuMemsetD16Async, uint64_t to, uint16_t value, size_t count, StreamHandle stream)              \
+  X(cuMemsetD32Async, uint64_t to, uint32_t value, size_t count, StreamHandle stream)              \
+  X(cuModuleLoadDataEx, ModuleHandle* module, const void* image, unsigned count,                   \
+    JitOption* options, void** values)                                                             \
+  X(cuModuleUnload, ModuleHandle module)                                                           \
+  X(cuModuleGetFunction, FunctionHandle* function, ModuleHandle module, const char* name)          \
+  X(cuFuncGetAttribute, int* value, FunctionAttribute attribute, FunctionHandle function)          \
+  X(cuFuncSetAttribute, FunctionHandle function, FunctionAttribute attribute, int value)           \
+  X(cuOccupancyMaxActiveBlocksPerMultiprocessor, int* blocks, FunctionHandle function,             \
+    int threads, size_t shared_bytes)                                                              \
+  X(cuLaunchKernel, FunctionHandle function, unsigned grid_x, unsigned grid_y, unsigned grid_z,    \
+    unsigned block_x, unsigned block_y, unsigned block_z, unsigned shared_bytes,                   \
+    StreamHandle stream, void** parameters, void** extra)                                          \
+  X(cuStreamCreate, StreamHandle* stream, unsigned flags)                                          \
+  X(cuStreamQuery, StreamHandle stream)                                                            \
+  X(cuStreamSynchronize, StreamHandle stream)                                                      \
+  X(cuStreamWaitEvent, StreamHandle stream, EventHandle event, unsigned flags)                     \
+  X(cuEventCreate, EventHandle* event, unsigned flags)                                             \
+  X(cuEventRecord, EventHandle event, StreamHandle stream)                                         \
+  X(cuEventQuery, EventHandle event)                                                               \
+  X(cuEventSynchronize, EventHandle event)                                                         \
+  X(cuEventElapsedTime, float* milliseconds, EventHandle start, EventHandle end)
+
+} // namespace weft::cuda

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "devices/cuda/driver.hpp"
+
+namespace weft::cuda {
+
+/// PTX that the driver has compiled, and one entry of it.
+struct LoadedEntry {
+  ModuleHandle module = nullptr;
+  FunctionHandle function = nullptr;
+};
+
+/// Throws Error with the driver's log if it refuses the PTX, as it may that of inline assembly.
+LoadedEntry load_entry(const std::string& ptx, const std::string& name);
+
+} // namespace weft::cuda
