@@ -72,8 +72,12 @@ Bytes write_binary(const ProgramBinary& binary) {
   return bytes;
 }
 
+bool is_binary(std::string_view bytes) {
+  return bytes.starts_with(magic);
+}
+
 ProgramBinary read_binary(std::string_view bytes) {
-  if (!bytes.starts_with(magic))
+  if (!is_binary(bytes))
     reject("was not made by Weft");
   Reader reader(bytes.substr(magic.size()));
   if (const uint64_t version = reader.number(4); version != format_version)

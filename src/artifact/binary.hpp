@@ -16,6 +16,9 @@ struct ProgramBinary {
 
 Bytes write_binary(const ProgramBinary& binary);
 
+/// Whether the bytes start as a program binary does, whatever follows.
+bool is_binary(std::string_view bytes);
+
 /// Throws Error(CL_INVALID_BINARY) for bytes that are truncated, damaged, foreign or too new.
 ProgramBinary read_binary(std::string_view bytes);
 

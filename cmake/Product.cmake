@@ -1,0 +1,15 @@
+# The target `product`: everything that has been defined so far, and so none of the tests.
+function(weft_add_to_product folder)
+  get_property(targets DIRECTORY "${folder}" PROPERTY BUILDSYSTEM_TARGETS)
+  list(REMOVE_ITEM targets product weft-opt)
+  if(targets)
+    add_dependencies(product ${targets})
+  endif()
+  get_property(children DIRECTORY "${folder}" PROPERTY SUBDIRECTORIES)
+  foreach(child IN LISTS children)
+    weft_add_to_product("${child}")
+  endforeach()
+endfunction()
+
+add_custom_target(product)
+weft_add_to_product("${PROJECT_SOURCE_DIR}")
