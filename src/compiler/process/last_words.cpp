@@ -1,6 +1,7 @@
 #include "compiler/process/last_words.hpp"
 
 #include <fmt/format.h>
+#include <llvm/Support/ErrorHandling.h>
 
 #include <algorithm>
 #include <csignal>
@@ -25,9 +26,6 @@ void on_crash(int number, siginfo_t* info, void* /*context*/) {
   const auto address = reinterpret_cast<uintptr_t>(info->si_addr);
   if (number == SIGSEGV && address - (stack_end - near) < 2 * near)
     die("the compiler ran out of stack: an expression, statement or type is nested too deeply");
-  // LLVM aborts when malloc fails.
-  if (number == SIGABRT && errno == ENOMEM)
-    die(out_of_memory);
   say("the compiler crashed (");
   say(sigdescr_np(number));
   die("), which is a fault in Weft");
@@ -54,6 +52,7 @@ void explain_crashes_and_limit_memory(uint64_t bytes, uint64_t stack_bytes) {
   lower_limit(RLIMIT_DATA, bytes + stack_bytes);
   lower_limit(RLIMIT_CORE, 0);
   std::set_new_handler([] { die(out_of_memory); });
+  llvm::install_bad_alloc_error_handler([](void*, const char*, bool) { die(out_of_memory); });
 
   struct sigaction action{};
   action.sa_sigaction = on_crash;

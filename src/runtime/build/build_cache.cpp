@@ -50,7 +50,7 @@ std::string key_with_directory(const std::string& key, const BuildRequest& reque
 bool is_unchanged(const Dependency& dependency) {
   std::error_code ignored;
   const fs::file_status status = fs::status(dependency.path, ignored);
-  if (!fs::exists(status) || fs::is_directory(status))
+  if (!fs::exists(status))
     return !dependency.digest;
   return fs::is_regular_file(status) && dependency.digest == digest(read_file(dependency.path));
 }
