@@ -1,0 +1,88 @@
+#include "api/capabilities.hpp"
+
+#include "artifact/language.hpp"
+#include "artifact/spirv_translator.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace weft {
+namespace {
+
+void add_extensions(std::vector<cl_name_version>& list, std::span<const std::string> names) {
+  for (const std::string& name : names) {
+    const cl_version version = CL_MAKE_VERSION(name == "cl_khr_integer_dot_product" ? 2 : 1, 0, 0);
+    const auto same = [&](const cl_name_version& entry) { return name == entry.name; };
+    if (name.starts_with("cl_") && std::ranges::none_of(list, same))
+      list.push_back(name_version(name, version));
+  }
+}
+
+bool language_has(std::string_view feature) {
+  return std::ranges::find(language_features(), feature) != language_features().end();
+}
+
+} // namespace
+
+bool takes_spirv() {
+  return !spirv_translator().empty();
+}
+
+cl_version opencl_version() {
+  static constexpr std::array required{sub_groups_feature,
+                                       "cl_khr_extended_bit_ops",
+                                       "cl_khr_integer_dot_product",
+                                       "cl_khr_subgroup_rotate",
+                                       "cl_khr_subgroup_extended_types",
+                                       "cl_khr_subgroup_shuffle",
+                                       "cl_khr_subgroup_shuffle_relative"};
+  return CL_MAKE_VERSION(3, std::ranges::all_of(required, language_has) && takes_spirv(), 0);
+}
+
+std::string version_text() {
+  return fmt::format("OpenCL 3.{} Weft " WEFT_VERSION, CL_VERSION_MINOR(opencl_version()));
+}
+
+std::vector<cl_name_version> platform_extensions() {
+  std::vector<std::string> names{"cl_khr_icd", "cl_khr_create_command_queue", "cl_khr_device_uuid",
+                                 "cl_khr_extended_versioning", "cl_khr_suggested_local_work_size"};
+  if (language_has(images_feature))
+    names.emplace_back("cl_khr_image2d_from_buffer");
+  if (takes_spirv())
+    names.insert(names.end(), {"cl_khr_il_program", "cl_khr_spirv_queries"});
+  std::vector<cl_name_version> list;
+  add_extensions(list, names);
+  add_extensions(list, language_features());
+  return list;
+}
+
+std::vector<cl_name_version> extensions_of(const DeviceHandle& device) {
+  std::vector<cl_name_version> list = platform_extensions();
+  add_extensions(list, device.info().target.language);
+  add_extensions(list, device.info().extensions);
+  return list;
+}
+
+cl_device_svm_capabilities svm_capabilities(const DeviceHandle& device) {
+  if (!device.info().shares_host_memory)
+    return CL_DEVICE_SVM_COARSE_GRAIN_BUFFER;
+  const bool atomics = device.has("__opencl_c_atomic_scope_all_devices");
+  return CL_DEVICE_SVM_COARSE_GRAIN_BUFFER | CL_DEVICE_SVM_FINE_GRAIN_BUFFER |
+         CL_DEVICE_SVM_FINE_GRAIN_SYSTEM | (atomics ? CL_DEVICE_SVM_ATOMICS : 0);
+}
+
+cl_name_version name_version(std::string_view name, cl_version version) {
+  cl_name_version entry{version, {}};
+  name.copy(entry.name, sizeof entry.name - 1);
+  return entry;
+}
+
+std::string joined_names(std::span<const cl_name_version> entries) {
+  std::string text;
+  for (const cl_name_version& entry : entries)
+    text.append(text.empty() ? "" : " ").append(entry.name);
+  return text;
+}
+
+} // namespace weft

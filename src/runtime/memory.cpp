@@ -1,0 +1,76 @@
+#include "runtime/memory.hpp"
+
+#include "runtime/command.hpp"
+
+#include <cstring>
+
+namespace weft {
+
+Memory::Memory(Context& context, cl_mem_flags flags, uint64_t size, void* host_pointer)
+    : context_(&context), size_(size), flags_(flags), host_pointer_(host_pointer) {
+  std::shared_ptr<void> host;
+  if (host_pointer)
+    host = std::shared_ptr<void>(host_pointer, [](void*) {});
+  else if (flags & CL_MEM_ALLOC_HOST_PTR)
+    host = context.allocate_host(size, Device::HostMemory::fast_transfer);
+  storage_ = std::make_shared<Storage>(context, size, std::move(host));
+
+  if (host_pointer && context.svm.room_after(host_pointer))
+    storage_->share_host_copy();
+  else if (host_pointer)
+    storage_->written(host_location, {0, size});
+  else if (context.locations() == 1)
+    storage_->address(host_location); // A lack of memory is best reported now.
+}
+
+Memory::Memory(Memory& parent, cl_mem_flags flags, uint64_t offset, uint64_t size)
+    : context_(parent.context_), parent_(&parent), storage_(parent.storage_),
+      offset_(parent.offset_ + offset), size_(size), flags_(flags),
+      host_pointer_(parent.host_pointer_ ? static_cast<char*>(parent.host_pointer_) + offset
+                                         : nullptr) {}
+
+void Memory::initialise(Place from, Size3 extent) {
+  // With one device, the bytes go straight to where they will be used.
+  const bool direct = context_->devices().size() == 1 && !(flags_ & CL_MEM_ALLOC_HOST_PTR);
+  const Location location = direct ? context_->location_of(*context_->devices()[0]) : host_location;
+  const Place to{storage_->address(location), location != host_location,
+                 image ? image->row_pitch : 0, image ? image->slice_pitch : 0};
+  if (to.on_device) {
+    run_now(*context_, context_->owner_of(location), Copy{to, from, extent});
+  } else {
+    const auto at = [](const Place& place, uint64_t row, uint64_t slice) {
+      return reinterpret_cast<char*>(place.address + row * place.row_pitch +
+                                     slice * place.slice_pitch);
+    };
+    for (uint64_t slice = 0; slice < extent[2]; ++slice)
+      for (uint64_t row = 0; row < extent[1]; ++row)
+        std::memcpy(at(to, row, slice), at(from, row, slice), extent[0]);
+  }
+  storage_->written(location, {0, size_});
+}
+
+void Memory::add_mapping(Mapping mapping) {
+  const std::lock_guard lock(mutex_);
+  mappings_.emplace(mapping.pointer, mapping);
+}
+
+std::optional<Memory::Mapping> Memory::take_mapping(const void* pointer) {
+  const std::lock_guard lock(mutex_);
+  const auto found = mappings_.find(pointer);
+  if (found == mappings_.end())
+    return std::nullopt;
+  return mappings_.extract(found).mapped();
+}
+
+size_t Memory::mappings() const {
+  const std::lock_guard lock(mutex_);
+  return mappings_.size();
+}
+
+uint32_t Sampler::flags() const {
+  // Clang numbers the addressing modes in the API's order, in steps of two.
+  return (normalised ? 1 : 0) | (addressing - CL_ADDRESS_NONE) << 1 |
+         (filter == CL_FILTER_LINEAR ? 0x20 : 0x10);
+}
+
+} // namespace weft

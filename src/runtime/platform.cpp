@@ -1,0 +1,34 @@
+#include "runtime/platform.hpp"
+
+#include "runtime/callbacks.hpp"
+
+#include <algorithm>
+
+namespace weft {
+
+DeviceHandle::DeviceHandle(DeviceHandle& parent, uint32_t first_unit, uint32_t units,
+                           std::vector<cl_device_partition_property> partition)
+    : parent_(&parent), device_(parent.device().partition(first_unit, units)),
+      partition_(std::move(partition)) {}
+
+// The last reference may go on one of the device's own threads, which can't wait for itself.
+DeviceHandle::~DeviceHandle() {
+  post_callback([device = device_.release(), parent = parent_] { delete device; });
+}
+
+bool DeviceHandle::has(std::string_view feature) const {
+  const std::vector<std::string>& language = info().target.language;
+  return std::ranges::find(language, feature) != language.end();
+}
+
+Platform::Platform() {
+  for (std::unique_ptr<Device>& device : discover_devices())
+    devices_.push_back(new DeviceHandle(std::move(device)));
+}
+
+Platform& Platform::instance() {
+  static auto* const platform = new Platform;
+  return *platform;
+}
+
+} // namespace weft

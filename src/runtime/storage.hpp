@@ -1,0 +1,67 @@
+#pragma once
+
+#include "runtime/context.hpp"
+#include "runtime/interval_set.hpp"
+
+namespace weft {
+
+class Event;
+
+enum class Use : uint8_t {
+  read,
+  update,    ///< May write any of the bytes; the others keep their value
+  overwrite, ///< The old value of every byte is lost
+};
+
+/// The bytes of a memory object and of all its views: one copy in each location that has used them,
+/// and a record of which bytes are current in which copy. Bytes never written are current nowhere.
+class Storage {
+public:
+  /// `host` is the host's copy if there is one already.
+  Storage(Context& context, uint64_t size, std::shared_ptr<void> host);
+  ~Storage();
+
+  /// Makes the host's copy the only one, for memory that every device reaches.
+  void share_host_copy() { shared_ = true; }
+
+  /// Allocates the copy on first use.
+  Address address(Location location);
+  bool on_device(Location location) const { return location != host_location && !shared_; }
+
+  /// Whether the bytes are current there, or on their way.
+  bool holds(Location location, Interval bytes);
+  /// Whether fetch() would return nothing.
+  bool ready_for(Location location, Interval bytes, Use use);
+  /// Starts copying the stale bytes that `use` needs. Returns all transfers to wait for, including
+  /// those that other commands started.
+  std::vector<Ref<Event>> fetch(Location location, Interval bytes, Use use);
+  /// Makes every other copy of the bytes stale.
+  void written(Location location, Interval bytes);
+
+private:
+  class Transfer;
+
+  struct Replica {
+    std::atomic<Address> address = 0;
+    IntervalSet current; ///< Includes bytes that are arriving
+    std::vector<Transfer*> arrivals;
+  };
+
+  bool tracked() const { return replicas_.size() > 1 && !shared_; }
+
+  // These need the mutex.
+  Address allocate(Location location);
+  bool is_stale(Location location, Interval bytes) const;
+  void plan(Location to, Interval bytes, std::vector<Ref<Transfer>>& planned);
+  void plan_copy(Location to, Location from, Interval bytes, std::vector<Ref<Transfer>>& planned);
+  void add_arrivals(Location location, Interval bytes, std::vector<Ref<Event>>& events) const;
+
+  Context& context_;
+  uint64_t size_;
+  bool shared_ = false;
+  std::mutex mutex_;
+  std::shared_ptr<void> host_;
+  std::vector<Replica> replicas_; ///< By location
+};
+
+} // namespace weft
