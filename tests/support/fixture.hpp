@@ -83,7 +83,8 @@ T info(Query query, const Arguments&... arguments) {
   if constexpr (requires(T list) { list.resize(0); }) {
     size_t size = 0;
     check(query(arguments..., 0, nullptr, &size));
-    T list(size / sizeof(typename T::value_type), {}); // NOLINT(bugprone-sizeof-expression)
+    T list;
+    list.resize(size / sizeof(typename T::value_type)); // NOLINT(bugprone-sizeof-expression)
     check(query(arguments..., size, list.data(), nullptr));
     if constexpr (std::is_same_v<T, std::string>)
       list.pop_back();
