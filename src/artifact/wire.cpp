@@ -1,5 +1,7 @@
 #include "artifact/wire.hpp"
 
+#include "artifact/finding.hpp"
+
 #include <cereal/archives/binary.hpp>
 #include <cereal/types/array.hpp>
 #include <cereal/types/map.hpp>
@@ -30,6 +32,8 @@ Message decode(std::string_view bytes) {
 template Bytes encode(const Request&);
 template Bytes encode(const BuildReply&);
 template Bytes encode(const KernelCode&);
+template Bytes encode(const Finding&);
+template Finding decode(std::string_view);
 template Request decode(std::string_view);
 template BuildReply decode(std::string_view);
 template KernelCode decode(std::string_view);

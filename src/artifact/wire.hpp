@@ -13,7 +13,7 @@ namespace weft {
 /// Answered by a BuildReply and a KernelCode respectively.
 using Request = std::variant<BuildRequest, CodeRequest>;
 
-/// For Request, BuildReply and KernelCode.
+/// For Request, BuildReply, KernelCode and Finding.
 template <class Message>
 Bytes encode(const Message& message);
 

@@ -36,6 +36,12 @@ struct Fill {
   uint32_t pattern_size = 1; ///< A power of two
 };
 
+/// What the argument block does not say about a buffer, image or local argument.
+struct ArgumentExtent {
+  uint64_t size = 0; ///< 0 for a value, a null pointer or an SVM pointer
+  bool read_only = false;
+};
+
 struct Launch {
   const Executable* executable = nullptr;
   Range range;                          ///< Never empty
@@ -43,6 +49,7 @@ struct Launch {
   uint64_t dynamic_local_memory = 0;
   Address program_variables = 0;
   Address printf_buffer = 0;
+  std::span<const ArgumentExtent> extents{}; ///< One for each argument if checking(), or none
 };
 
 /// Only for devices with DeviceInfo::runs_host_functions.

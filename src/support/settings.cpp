@@ -133,6 +133,10 @@ constexpr Setting table[] = {
      [](Settings& s, string_view text) { return parse_size(text, 64 << 20, s.build_memory); }},
     {"WEFT_KEEP_FILES", "a folder, or 1 for ./weft-files", parse_keep_files},
     {"WEFT_LOG", "0 or 1", [](Settings& s, string_view text) { return parse_switch(text, s.log); }},
+    {"WEFT_DEBUG", "0 or 1",
+     [](Settings& s, string_view text) { return parse_switch(text, s.debug); }},
+    {"WEFT_CHECK", "a file",
+     [](Settings& s, string_view text) { return parse_path(text, s.check); }},
     {"WEFT_TRACE", "a file",
      [](Settings& s, string_view text) { return parse_path(text, s.trace); }},
 };

@@ -25,6 +25,11 @@ struct Settings {
   unsigned build_seconds = 300;          ///< WEFT_BUILD_SECONDS
   uint64_t build_memory = 8ULL << 30;    ///< WEFT_BUILD_MEMORY
   std::filesystem::path trace;           ///< WEFT_TRACE; empty records nothing
+  std::filesystem::path check;           ///< WEFT_CHECK; empty checks nothing
+  bool debug = false;                    ///< WEFT_DEBUG
+
+  /// One device, which checks kernels or lets them be debugged, stands in for all others.
+  bool inspecting() const { return debug || !check.empty(); }
 };
 
 /// Read from the environment on first use.

@@ -1,0 +1,42 @@
+#include "artifact/finding.hpp"
+
+#include "artifact/wire.hpp"
+#include "support/descriptor.hpp"
+#include "support/files.hpp"
+
+#include <cstdio>
+#include <cstring>
+#include <fcntl.h>
+
+namespace weft {
+
+void report(const Finding& finding) noexcept {
+  if (!checking())
+    return;
+  try {
+    const Descriptor file(
+        open(settings().check.c_str(), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666));
+    if (!file)
+      throw_system_error("cannot write " + settings().check.string());
+    Bytes record = encode(finding);
+    const uint64_t size = record.size();
+    record.insert(0, reinterpret_cast<const char*>(&size), sizeof size);
+    write_all(file.get(), record);
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "weft: %s\nweft: WEFT_CHECK: %s\n", finding.message.c_str(), error.what());
+  }
+}
+
+std::vector<Finding> read_findings(std::string_view bytes) {
+  std::vector<Finding> findings;
+  for (uint64_t size = 0; bytes.size() >= sizeof size; bytes.remove_prefix(size)) {
+    std::memcpy(&size, bytes.data(), sizeof size);
+    bytes.remove_prefix(sizeof size);
+    if (size > bytes.size())
+      break;
+    findings.push_back(decode<Finding>(bytes.substr(0, size)));
+  }
+  return findings;
+}
+
+} // namespace weft

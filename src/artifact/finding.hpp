@@ -1,0 +1,85 @@
+// The faults that `weft check` reports. The library appends them to the file that WEFT_CHECK names.
+#pragma once
+
+#include "support/settings.hpp"
+
+#include <array>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace weft {
+
+/// What one work-item did, and where.
+struct Culprit {
+  std::string action; ///< "read", "write", "atomic", "barrier", "division", "return"
+  std::array<uint64_t, 3> global_id{};
+  std::array<uint64_t, 3> local_id{};
+  std::array<uint64_t, 3> group_id{};
+  std::string file; ///< Empty if it is not known
+  uint32_t line = 0;
+
+  template <class Archive>
+  void serialize(Archive& archive) {
+    archive(action, global_id, local_id, group_id, file, line);
+  }
+};
+
+/// The bytes that an access was aimed at.
+struct Extent {
+  std::string space; ///< "global", "constant", "local", "private"
+  std::string name;  ///< Of the argument or variable; empty if the pointer belongs to none
+  int64_t offset = 0;
+  uint64_t size = 0;
+  uint64_t object_size = 0;
+
+  template <class Archive>
+  void serialize(Archive& archive) {
+    archive(space, name, offset, size, object_size);
+  }
+};
+
+struct Finding {
+  enum class Kind : uint8_t {
+    out_of_bounds,
+    misaligned,
+    read_only_write,
+    uninitialised_read,
+    data_race,
+    barrier_divergence,
+    division_by_zero,
+    failed_call,
+    mapped_use,
+    released_use,
+    leak,
+  };
+
+  Kind kind = Kind::failed_call;
+  /// Findings of one kind with the same identity are one fault, and their counts add up.
+  std::string identity;
+  std::string message;
+  uint64_t count = 1;
+
+  // For a fault in a kernel:
+  std::string kernel;
+  uint32_t dimensions = 1;
+  std::optional<Extent> extent;
+  std::vector<Culprit> culprits; ///< Two for a race or a barrier, the later one first
+
+  template <class Archive>
+  void serialize(Archive& archive) {
+    archive(kind, identity, message, count, kernel, dimensions, extent, culprits);
+  }
+};
+
+inline bool checking() {
+  return !settings().check.empty();
+}
+
+/// Does nothing unless checking().
+void report(const Finding& finding) noexcept;
+
+/// The whole findings at the start of what report() wrote.
+std::vector<Finding> read_findings(std::string_view bytes);
+
+} // namespace weft
