@@ -31,6 +31,10 @@ std::string_view transfer_name(cl_command_type type) {
   }
 }
 
+bool any_failed(const std::vector<Ref<Event>>& events) {
+  return std::ranges::any_of(events, [](const Ref<Event>& event) { return event->status() < 0; });
+}
+
 } // namespace
 
 Command::Command(Queue& queue, cl_command_type type)
@@ -158,7 +162,7 @@ bool Command::gather() {
         access.memory->storage().fetch(access.location, access.bytes, access.use);
     const std::lock_guard lock(context().graph_mutex);
     for (const Ref<Event>& transfer : transfers)
-      add_predecessor(*transfer);
+      add_predecessor(*transfers_.emplace_back(transfer));
   }
   step_ = Step::run;
   return !park();
@@ -247,6 +251,9 @@ void Command::fault(cl_int status, std::string_view cause) {
 
 void Command::finish(ReadyList& ready) {
   const cl_int status = error_;
+  if (status != CL_COMPLETE && queue() && any_failed(transfers_))
+    queue()->record_fault(Error(status, "a transfer between devices failed"));
+  transfers_.clear();
   conclude(status);
   // First, so that a release after a wait is the last one and runs destructor callbacks at once.
   accesses_.clear();

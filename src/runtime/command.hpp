@@ -87,6 +87,7 @@ private:
   bool has_task_ = false;
   bool chains_ = true;
   std::atomic<cl_int> error_ = CL_SUCCESS;
+  std::vector<Ref<Event>> transfers_;
   Command* next_ready_ = nullptr;
 
   // Changed under the graph's mutex.
