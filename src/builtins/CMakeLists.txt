@@ -8,7 +8,9 @@ set(base_header "${clang_resources}/include/opencl-c-base.h")
 # opencl-c.h, unlike Clang's table of built-ins, lets one overload call another.
 set(opencl_flags -target spir64 -cl-std=CL3.0 -cl-no-stdinc -Xclang -finclude-default-header
     -cl-fp32-correctly-rounded-divide-sqrt -O2 -fno-vectorize -fno-slp-vectorize -fno-builtin
-    -fno-strict-aliasing -fasm -Wall -Werror -I "${CMAKE_CURRENT_SOURCE_DIR}"
+    -fno-strict-aliasing -fno-jump-tables -D__opencl_c_named_address_space_builtins=1
+    -fasm -Wall -Wno-bitwise-conditional-parentheses -Werror
+    -I "${CMAKE_CURRENT_SOURCE_DIR}"
     -I "${PROJECT_SOURCE_DIR}/src")
 
 # Further arguments are bitcode that serves what the sources lack.

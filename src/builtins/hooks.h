@@ -1,6 +1,8 @@
 // What the compiler tells the library while it lowers a kernel. No back end sees these calls.
 #pragma once
 
+#include "library.h"
+
 // As in artifact/launch.hpp.
 typedef struct {
   global uchar* pixels;

@@ -1,5 +1,5 @@
 // weft-opt PASS[,PASS...] FILE.ll: runs Weft's own passes on a module and prints the result.
-// weft-opt lower FILE.cl [OPTIONS]: prints each kernel of a source file as a back end gets it.
+// weft-opt lower FILE.cl [OPTIONS]: prints each kernel of OpenCL C or SPIR-V as a back end gets it.
 #include "artifact/language.hpp"
 #include "compiler/common/compile_error.hpp"
 #include "compiler/common/passes.hpp"
@@ -48,14 +48,17 @@ void run_named_passes(StringRef names, StringRef path) {
 }
 
 void lower_source(const char* path, const char* options) {
+  using Input = weft::BuildRequest::Input;
   const auto source = MemoryBuffer::getFile(path);
   if (!source)
     throw CompileError(std::string("error: cannot read ") + path);
   const weft::Target target{.sub_group_size = 8, .language = weft::language_features()};
-  const weft::BuildReply reply = build({.target = target,
-                                        .options = options,
-                                        .directory = std::filesystem::current_path(),
-                                        .source = (*source)->getBuffer().str()});
+  const weft::BuildReply reply =
+      build({.target = target,
+             .input = StringRef(path).ends_with(".cl") ? Input::source : Input::spirv,
+             .options = options,
+             .directory = std::filesystem::current_path(),
+             .source = (*source)->getBuffer().str()});
   if (reply.status != weft::BuildReply::Status::success)
     throw CompileError(reply.log);
   for (const weft::KernelInfo& kernel : reply.info.kernels) {

@@ -6,7 +6,6 @@
     return other(x);                                                                               \
   }
 #define FORMS_OF(name) SAME_AS(native_##name, name) SAME_AS(half_##name, name)
-FORMS_OF(cos)
 FORMS_OF(exp)
 FORMS_OF(exp10)
 FORMS_OF(exp2)
@@ -14,10 +13,15 @@ FORMS_OF(log)
 FORMS_OF(log10)
 FORMS_OF(log2)
 FORMS_OF(rsqrt)
-FORMS_OF(sin)
 FORMS_OF(sqrt)
 FORMS_OF(tan)
+SAME_AS(native_cos, half_cos)
+SAME_AS(native_sin, half_sin)
+
+BUILTIN float half_powr(float x, float y) {
+  return powr(x, y);
+}
 
 BUILTIN float native_powr(float x, float y) {
-  return native_exp2(y * native_log2(x));
+  return y == 0 ? 1 : native_exp2(y * native_log2(x));
 }

@@ -5,6 +5,7 @@
 #include "compiler/common/normalise.hpp"
 #include "compiler/frontend/clang.hpp"
 #include "compiler/frontend/executable.hpp"
+#include "compiler/frontend/spirv.hpp"
 
 #include <llvm/Bitcode/BitcodeReader.h>
 #include <llvm/Bitcode/BitcodeWriter.h>
@@ -50,7 +51,7 @@ std::unique_ptr<Module> make_module(LLVMContext& context, const BuildRequest& re
   case BuildRequest::Input::source:
     return compile_source(context, request, options, reply);
   case BuildRequest::Input::spirv:
-    throw CompileError("error: SPIR-V is not supported");
+    return translate_spirv(context, request, options);
   case BuildRequest::Input::modules:
     return link_modules(context, request, reply);
   }
@@ -91,6 +92,9 @@ BuildReply build(const BuildRequest& request) {
     reply.log += std::string("error: ") + error.what() + "\n";
   } catch (const CompileError& error) {
     reply.log += std::string(error.what()) + "\n";
+  } catch (const std::system_error& error) {
+    reply.log += std::string("error: ") + error.what() + "\n";
+    reply.cacheable = false;
   }
   return reply;
 }

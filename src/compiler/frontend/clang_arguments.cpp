@@ -18,13 +18,11 @@ void add(Arguments& arguments, std::initializer_list<std::string> more) {
 
 void add_language(Arguments& arguments, const Target& target, const BuildOptions& options) {
   const StringRef standard = options.standard;
-  const bool has_features = standard.starts_with("CL3") || standard == "CLC++2021";
   std::string enabled = "-cl-ext=-all";
   for (const std::string& name : target.language) {
-    const bool is_feature = name.starts_with("__opencl_c_");
     enabled += ",+" + name;
     // Clang defines only the names that it knows, and those only from some version on.
-    if (is_feature ? has_features : !standard.starts_with("CL1") || name.starts_with("cl_nv_"))
+    if (!standard.starts_with("CL1") || name.starts_with("cl_nv_"))
       add(arguments, {"-D", name + "=1"});
   }
   // Clang 22 ends at OpenCL C 3.0, from which 3.1 differs only in what it requires.

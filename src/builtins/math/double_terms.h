@@ -1,0 +1,81 @@
+// Minimax polynomials for double, lowest power first. Each coefficient was rounded before the
+// higher ones were fitted. The error is the largest relative one of the function, in exact
+// arithmetic.
+#pragma once
+
+// e^r = 1 + r + r^2 P(r), |r| <= ln(2) / 2. Error 2^-61.6.
+#define EXP_TERMS                                                                                  \
+  0x1p-1, 0x1.5555555555559p-3, 0x1.5555555555558p-5, 0x1.111111110f713p-7, 0x1.6c16c16c174c4p-10, \
+      0x1.a01a01af9e81fp-13, 0x1.a01a0199bd527p-16, 0x1.71ddf922e553p-19, 0x1.27e502a98bd0dp-22,   \
+      0x1.af5d462d1f308p-26, 0x1.1f2a248dea074p-29
+
+// 2^r = 1 + r P(r), |r| <= 1/2. Error 2^-57.7.
+#define EXP2_TERMS                                                                                 \
+  0x1.62e42fefa39efp-1, 0x1.ebfbdff82c59dp-3, 0x1.c6b08d704a0d4p-5, 0x1.3b2ab6fba0f91p-7,          \
+      0x1.5d87fe78b3aefp-10, 0x1.4309130c78f5bp-13, 0x1.ffcbfbf97ff7ap-17, 0x1.62bfccb10c8a6p-20,  \
+      0x1.b5260ab793021p-24, 0x1.e613ae4c73099p-28, 0x1.e8159ca5fc288p-32
+
+// 10^r = 1 + r P(r), |r| <= log10(2) / 2. Error 2^-57.7.
+#define EXP10_TERMS                                                                                \
+  0x1.26bb1bbb55516p1, 0x1.53524c73cea6fp1, 0x1.0470591de2b7ap1, 0x1.2bd7609fd6636p0,              \
+      0x1.1429ffd211338p-1, 0x1.a7ed709cabbbap-3, 0x1.16e4df1996521p-4, 0x1.4116662a0df9cp-6,      \
+      0x1.489963f134489p-8, 0x1.2f6c38e6ea829p-10, 0x1.f85b00b40c948p-13
+
+// sinh(x) = x + x^3 P(x^2), |x| <= 1. Error 2^-61.8.
+#define SINH_TERMS                                                                                 \
+  0x1.5555555555556p-3, 0x1.111111111101ep-7, 0x1.a01a01a0372cdp-13, 0x1.71de3a3afa93cp-19,        \
+      0x1.ae6470056cd06p-26, 0x1.6116eb6d477acp-33, 0x1.b5cc4549a9bc3p-41
+
+// 2 atanh(s) = 2 s + s^3 P(s^2), |s| <= 3 - sqrt(8). Error 2^-59.5.
+#define ATANH_TERMS                                                                                \
+  0x1.5555555555592p-1, 0x1.999999997ff08p-2, 0x1.24924941e2ee3p-2, 0x1.c71c52129a157p-3,          \
+      0x1.74663d59e4389p-3, 0x1.39a1dc3a1c4edp-3, 0x1.2f044777da304p-3
+
+// 2 atanh(s) / ln(2) = (2 s + 2/3 s^3) / ln(2) + s^5 P(s^2), |s| <= 3 - sqrt(8). Error 2^-66.3.
+#define POW_TERMS                                                                                  \
+  0x1.2776c50ef9d24p-1, 0x1.a61762a759873p-2, 0x1.484b1421955e1p-2, 0x1.0c9a63d86df57p-2,          \
+      0x1.c69f8b5cdf3b6p-3, 0x1.87b0d518ac2d3p-3, 0x1.85e855d0a0b18p-3
+
+// sin(r) = r + r^3 P(r^2), |r| <= pi / 2. Error 2^-61.6.
+#define SIN_TERMS                                                                                  \
+  -0x1.5555555555555p-3, 0x1.11111111110c8p-7, -0x1.a01a01a014d6fp-13, 0x1.71de3a52a0af7p-19,      \
+      -0x1.ae6454d471a4p-26, 0x1.6123cd05e1266p-33, -0x1.ae4383d9e703ep-41, 0x1.883290a6af593p-49
+
+// tan(r) = r + r^3 P(r^2), |r| <= pi / 4. Error 2^-56.2.
+#define TAN_TERMS                                                                                  \
+  0x1.55555555554f1p-2, 0x1.11111111183a5p-3, 0x1.ba1ba1b4631cp-5, 0x1.664f49a9d2673p-6,           \
+      0x1.226e12363d88p-7, 0x1.d6d9388029fdap-9, 0x1.7d5b257a4dc8p-10, 0x1.37fc46cfa7872p-11,      \
+      0x1.d25d14605223fp-13, 0x1.1e5069b7122f9p-13, -0x1.baa827b0a94e9p-16, 0x1.772dd191d7b68p-14, \
+      -0x1.786f6ca31d857p-15, 0x1.5e047bdf6ea09p-16
+
+// atan(t) = t + t^3 P(t^2), |t| <= 1. Error 2^-55.9.
+#define ATAN_TERMS                                                                                 \
+  -0x1.55555555554f6p-2, 0x1.999999999451bp-3, -0x1.24924923b1e8bp-3, 0x1.c71c719cf9ecdp-4,        \
+      -0x1.745d148cebf2fp-4, 0x1.3b138f3dc295cp-4, -0x1.110fc7dcd51a8p-4, 0x1.e1ce8b0855e24p-5,    \
+      -0x1.aeb78ca6fdb11p-5, 0x1.8416670d4ee58p-5, -0x1.5cf9d09f8e47ap-5, 0x1.332497945a54cp-5,    \
+      -0x1.003cd690ce3e4p-5, 0x1.844d4dd519294p-6, -0x1.fd15f266bf3c2p-7, 0x1.1225702cf876bp-7,    \
+      -0x1.c9b9d5ba9c022p-9, 0x1.128aa27665677p-10, -0x1.a1ca930e22336p-13, 0x1.2d570cdf9b408p-16
+
+// Constants as sums. The first part of a logarithm of two is short, so that its multiples are
+// exact.
+
+#define LN2_1 0x1.62e42fefa4p-1
+#define LN2_2 -0x1.8432a1b0e2634p-43
+
+#define LOG10_2_1 0x1.34413509f8p-2
+#define LOG10_2_2 -0x1.80433b83b532ap-44
+
+#define LOG2E_1 0x1.71547652b82fep0
+#define LOG2E_2 0x1.777d0ffda0d24p-56
+
+#define LOG10E_1 0x1.bcb7b1526e50ep-2
+#define LOG10E_2 0x1.95355baaafad3p-57
+
+#define TWO_THIRDS_LOG2E_1 0x1.ec709dc3a03fdp-1
+#define TWO_THIRDS_LOG2E_2 0x1.d27f05548af0cp-55
+
+#define PI_1 0x1.921fb54442d18p1
+#define PI_2 0x1.1a62633145c07p-53
+#define PI_3 -0x1.f1976b7ed8fbcp-109
+
+#define LOG2_10 0x1.a934f0979a371p1

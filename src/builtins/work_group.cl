@@ -1,0 +1,68 @@
+// Work-group collectives: each sub-group works alone, then their totals meet in local memory.
+#include "collective.h"
+#include "hooks.h"
+
+#define SCRATCH(T) ((local T*)__weft_collective_scratch())
+
+// Each function ends with a barrier, so that the next may use the scratch memory.
+#define BROADCASTS(T)                                                                              \
+  BUILTIN T work_group_broadcast(T value, size_t x, size_t y, size_t z) {                          \
+    if ((__weft_local_id(0) == x) & (__weft_local_id(1) == y) & (__weft_local_id(2) == z))         \
+      *SCRATCH(T) = value;                                                                         \
+    __weft_barrier();                                                                              \
+    value = *SCRATCH(T);                                                                           \
+    __weft_barrier();                                                                              \
+    return value;                                                                                  \
+  }                                                                                                \
+  BUILTIN T work_group_broadcast(T value, size_t x, size_t y) {                                    \
+    return work_group_broadcast(value, x, y, 0);                                                   \
+  }                                                                                                \
+  BUILTIN T work_group_broadcast(T value, size_t x) {                                              \
+    return work_group_broadcast(value, x, 0, 0);                                                   \
+  }
+
+// __weft_total gives the total of the first `count` sub-groups, from that of each in its last lane.
+#define REDUCE_AND_SCAN(T, op)                                                                     \
+  BUILTIN T __weft_total_##op(T own, uint count) {                                                 \
+    if (LANE == get_sub_group_size() - 1)                                                          \
+      SCRATCH(T)[get_sub_group_id()] = own;                                                        \
+    __weft_barrier();                                                                              \
+    if (get_local_linear_id() == 0) {                                                              \
+      T total = *SCRATCH(T);                                                                       \
+      for (uint i = 1; i < get_num_sub_groups(); ++i)                                              \
+        SCRATCH(T)[i] = total = COMBINE_##op(total, SCRATCH(T)[i]);                                \
+    }                                                                                              \
+    __weft_barrier();                                                                              \
+    const T total = count == 0 ? IDENTITY_##op(T) : SCRATCH(T)[count - 1];                         \
+    __weft_barrier();                                                                              \
+    return total;                                                                                  \
+  }                                                                                                \
+  BUILTIN T work_group_reduce_##op(T x) {                                                          \
+    return __weft_total_##op(sub_group_reduce_##op(x), get_num_sub_groups());                      \
+  }                                                                                                \
+  BUILTIN T work_group_scan_inclusive_##op(T x) {                                                  \
+    const T own = sub_group_scan_inclusive_##op(x);                                                \
+    const T earlier = __weft_total_##op(own, get_sub_group_id());                                  \
+    return COMBINE_##op(earlier, own);                                                             \
+  }                                                                                                \
+  BUILTIN T work_group_scan_exclusive_##op(T x) {                                                  \
+    const T own = sub_group_scan_inclusive_##op(x);                                                \
+    const T before = sub_group_shuffle_up(own, 1);                                                 \
+    const T earlier = __weft_total_##op(own, get_sub_group_id());                                  \
+    return LANE == 0 ? earlier : COMBINE_##op(earlier, before);                                    \
+  }
+
+#define COLLECTIVES(T) BROADCASTS(T) FOR_BASIC_OPERATIONS(T, REDUCE_AND_SCAN)
+COLLECTIVES(int)
+COLLECTIVES(uint)
+COLLECTIVES(long)
+COLLECTIVES(ulong)
+FOR_FLOATS(COLLECTIVES)
+
+BUILTIN int work_group_all(int predicate) {
+  return __weft_total_min(sub_group_all(predicate), get_num_sub_groups());
+}
+
+BUILTIN int work_group_any(int predicate) {
+  return __weft_total_max(sub_group_any(predicate), get_num_sub_groups());
+}
