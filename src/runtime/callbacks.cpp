@@ -38,11 +38,19 @@ private:
   std::vector<std::function<void()>> posted_;
 };
 
+CallbackThread& callback_thread() {
+  static auto* const thread = new CallbackThread;
+  return *thread;
+}
+
 } // namespace
 
+void start_callback_thread() {
+  callback_thread();
+}
+
 void post_callback(std::function<void()> callback) {
-  static auto* const thread = new CallbackThread;
-  thread->post(std::move(callback));
+  callback_thread().post(std::move(callback));
 }
 
 } // namespace weft

@@ -7,6 +7,9 @@
 
 namespace weft {
 
+/// Throws if it can't. It comes before post_callback(), whose callers have no way to fail.
+void start_callback_thread();
+
 /// Runs a function on the callback thread, after those posted earlier. A callback may thus block
 /// or call the API without holding up a device.
 void post_callback(std::function<void()> callback);

@@ -24,6 +24,7 @@ cl_int Event::wait() {
 }
 
 void Event::add_callback(cl_int trigger, Callback callback, void* user_data) {
+  start_callback_thread();
   std::unique_lock lock(context_.graph_mutex);
   has_callbacks_ = true;
   const cl_int now = status();

@@ -1,7 +1,5 @@
 #include "runtime/platform.hpp"
 
-#include "runtime/callbacks.hpp"
-
 #include <algorithm>
 
 namespace weft {
@@ -10,11 +8,6 @@ DeviceHandle::DeviceHandle(DeviceHandle& parent, uint32_t first_unit, uint32_t u
                            std::vector<cl_device_partition_property> partition)
     : parent_(&parent), device_(parent.device().partition(first_unit, units)),
       partition_(std::move(partition)) {}
-
-// The last reference may go on one of the device's own threads, which can't wait for itself.
-DeviceHandle::~DeviceHandle() {
-  post_callback([device = device_.release(), parent = parent_] { delete device; });
-}
 
 bool DeviceHandle::has(std::string_view feature) const {
   const std::vector<std::string>& language = info().target.language;

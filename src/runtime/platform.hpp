@@ -14,7 +14,6 @@ public:
   explicit DeviceHandle(std::unique_ptr<Device> device) : device_(std::move(device)) {}
   DeviceHandle(DeviceHandle& parent, uint32_t first_unit, uint32_t units,
                std::vector<cl_device_partition_property> partition);
-  ~DeviceHandle() override;
 
   Device& device() const { return *device_; }
   const DeviceInfo& info() const { return device_->info(); }
