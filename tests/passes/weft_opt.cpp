@@ -4,6 +4,7 @@
 #include "compiler/common/compile_error.hpp"
 #include "compiler/common/passes.hpp"
 #include "compiler/common/pipeline.hpp"
+#include "compiler/cpu/backend.hpp"
 #include "compiler/frontend/build.hpp"
 #include "compiler/ptx/backend.hpp"
 
@@ -21,7 +22,7 @@ using namespace weft::compiler;
 
 NamedPass find_pass(StringRef name) {
   std::string known;
-  for (const auto list : {named_passes, ptx::named_passes}) {
+  for (const auto list : {named_passes, cpu::named_passes, ptx::named_passes}) {
     for (const NamedPass& pass : list()) {
       if (pass.name == name)
         return pass;

@@ -1,11 +1,132 @@
 #include "compiler/cpu/backend.hpp"
 
-#include "compiler/common/compile_error.hpp"
+#include "compiler/common/pipeline.hpp"
+#include "compiler/cpu/addresses.hpp"
+#include "compiler/cpu/costs.hpp"
+#include "compiler/cpu/emit.hpp"
+#include "compiler/cpu/entry.hpp"
+#include "compiler/cpu/polish.hpp"
+#include "compiler/cpu/scalar_passes.hpp"
+
+#include <fmt/format.h>
+#include <llvm/Analysis/CFG.h>
+#include <llvm/IR/DebugInfoMetadata.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/Target/TargetMachine.h>
+
+#include <set>
 
 namespace weft::compiler::cpu {
+namespace {
 
-KernelCode generate(LoweredKernel /*kernel*/, const CodeRequest& /*request*/) {
-  throw CompileError("there is no CPU back end");
+using namespace llvm;
+
+/// Finds the buffers that the kernel only writes, and returns the bytes that it writes to them.
+uint64_t find_outputs(Function& item, DenseSet<uint64_t>& outputs) {
+  DenseMap<uint64_t, uint64_t> written;
+  DenseSet<uint64_t> otherwise_used;
+  for (Instruction& instruction : instructions(item)) {
+    for (const Use& use : instruction.operands()) {
+      const std::optional<uint64_t> buffer =
+          use->getType()->isPointerTy() ? buffer_of(use) : std::nullopt;
+      if (!buffer || isa<GetElementPtrInst>(instruction))
+        continue;
+      if (isa<StoreInst>(instruction) && use.getOperandNo() == 1)
+        written[*buffer] += item.getDataLayout().getTypeStoreSize(getLoadStoreType(&instruction));
+      else
+        otherwise_used.insert(*buffer);
+    }
+  }
+  uint64_t total = 0;
+  for (const auto& [buffer, bytes] : written)
+    if (!otherwise_used.contains(buffer)) {
+      outputs.insert(buffer);
+      total += bytes;
+    }
+  return total;
+}
+
+uint64_t longest_path(const Function& item) {
+  SmallVector<std::pair<const BasicBlock*, const BasicBlock*>> back_edges;
+  FindFunctionBackedges(item, back_edges);
+  return back_edges.empty() ? item.getInstructionCount() : 0;
+}
+
+Remark remark_at(const Instruction& instruction, const char* text) {
+  // Built-ins have no lines of their own that would mean anything to the user.
+  const DILocation* location = instruction.getDebugLoc();
+  while (location && location->getLine() == 0)
+    location = location->getInlinedAt();
+  return {location ? location->getFilename().str() : "", location ? location->getLine() : 0, text};
+}
+
+void remove_unused_declarations(Module& module) {
+  for (Function& function : make_early_inc_range(module))
+    if (function.isDeclaration() && function.use_empty())
+      function.eraseFromParent();
+}
+
+} // namespace
+
+KernelCode generate(LoweredKernel kernel, const CodeRequest& request) {
+  Module& module = *kernel.module;
+  const std::unique_ptr<TargetMachine> machine = make_machine(request.target, true);
+  module.setTargetTriple(machine->getTargetTriple());
+  module.setDataLayout(machine->createDataLayout());
+  DISubprogram* const subprogram = kernel.function->getSubprogram();
+  for (Instruction& instruction : instructions(kernel.function))
+    instruction.dropDbgRecords();
+
+  KernelCode code{
+      .success = true, .entry = "weft." + kernel.info.name, .strings = std::move(kernel.strings)};
+  std::set<Remark> remarks;
+  VectoriseOptions options{
+      .geometry = choose_geometry(kernel.info, request.variant, request.target.sub_group_size),
+      .widening = {.unit = vector_unit(request.target)},
+      .forbidden = !kernel.vectorise};
+  if (request.listings)
+    options.widening.remark = [&](const Instruction& access, const char* text) {
+      remarks.insert(remark_at(access, text));
+    };
+
+  const BoundKernel bound = bind_launch(*kernel.function, kernel.info, options.geometry);
+  simplify_item(*bound.item);
+  code.cpu.ignores_groups = options.geometry.ignores_groups;
+  code.cpu.local_bytes = bound.local_bytes;
+  code.cpu.item_cost = longest_path(*bound.item);
+  code.cpu.may_wait = may_wait(*bound.item);
+  if (request.variant.distinct_buffers)
+    code.cpu.streamed_bytes = find_outputs(*bound.item, options.widening.outputs);
+
+  Frames frames;
+  move_privates_to_frames(*bound.item, frames);
+  if (frames.item_bytes() != 0)
+    run_function_passes(*bound.item, "early-cse,instcombine<no-verify-fixpoint>");
+  const Regions regions = cut_at_barriers(*bound.item, frames);
+  code.cpu.item_bytes = frames.item_bytes();
+  code.cpu.group_frames = options.group_frames = regions.list.size() > 1;
+
+  std::vector<RegionCode> region_code;
+  for (const Region& region : regions.list) {
+    const RegionCode& made = region_code.emplace_back(vectorise(*region.function, options));
+    code.width = std::max(code.width, made.layout.width);
+    if (!made.obstacle.empty())
+      code.log =
+          fmt::format("note: kernel {} is not vectorised: {}\n", kernel.info.name, made.obstacle);
+  }
+  const Layout& layout = region_code.front().layout;
+  code.cpu.step[0] = layout.width;
+  code.cpu.step[layout.part_dimension] *= layout.parts;
+
+  Function* const entry = build_entry(regions, region_code, options.geometry);
+  entry->setName(code.entry);
+  entry->setSubprogram(subprogram);
+  verify(module, "vectorising");
+  polish(*entry, options.widening.unit, kernel.info.argument_block_size);
+  remove_unused_declarations(module);
+  emit_shared_object(module, *machine, request.listings, code);
+  code.remarks.assign(remarks.begin(), remarks.end());
+  return code;
 }
 
 } // namespace weft::compiler::cpu

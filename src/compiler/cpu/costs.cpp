@@ -1,0 +1,221 @@
+#include "compiler/cpu/costs.hpp"
+
+#include "compiler/cpu/divergence.hpp"
+#include "compiler/cpu/lanes.hpp"
+#include "compiler/cpu/structure.hpp"
+#include "compiler/cpu/windows.hpp"
+
+#include <llvm/Analysis/CycleAnalysis.h>
+#include <llvm/Analysis/ValueTracking.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/IntrinsicInst.h>
+#include <llvm/IR/ProfDataUtils.h>
+
+namespace weft::compiler::cpu {
+namespace {
+
+using namespace llvm;
+
+/// How often a block is expected to run, for one work-item and for one vector.
+struct Visit {
+  BasicBlock* block;
+  double scalar;
+  double vector;
+};
+
+void list_visits(const std::vector<Construct>& sequence, Visit rate, const Divergence& divergence,
+                 std::vector<Visit>& visits, Costs& costs) {
+  constexpr double assumed_trips = 16;
+  for (const Construct& construct : sequence) {
+    if (construct.kind == Construct::block) {
+      visits.push_back({construct.head, rate.scalar, rate.vector});
+    } else if (construct.kind == Construct::condition) {
+      const Instruction& branch = *construct.head->getTerminator();
+      uint64_t taken = 7, skipped = 3;
+      extractBranchWeights(branch, taken, skipped);
+      const double chance = static_cast<double>(taken) / static_cast<double>(taken + skipped + 1);
+      const double vector_chance =
+          divergence.diverges(&branch) ? std::min(1.0, 4 * chance) : chance;
+      list_visits(construct.body, {nullptr, rate.scalar * chance, rate.vector * vector_chance},
+                  divergence, visits, costs);
+    } else {
+      const bool diverges = divergence.diverges(construct.last()->getTerminator());
+      costs.has_loop |= rate.vector > 0.1;
+      costs.has_divergent_loop |= diverges && rate.vector > 0.1;
+      list_visits(construct.body,
+                  {nullptr, rate.scalar * assumed_trips,
+                   rate.vector * assumed_trips * (diverges ? 1.3 : 1)},
+                  divergence, visits, costs);
+    }
+  }
+}
+
+double scalar_cost(const Instruction& instruction) {
+  if (isa<PHINode, GetElementPtrInst, FreezeInst, BitCastInst, ExtractElementInst,
+          InsertElementInst, TruncInst, ZExtInst, AddrSpaceCastInst>(instruction) ||
+      special_call(instruction) == Special::mask)
+    return 0;
+  if (isa<LoadInst, StoreInst>(instruction))
+    return static_cast<double>(leaves_of(getLoadStoreType(&instruction)).size());
+  if (isa<AtomicRMWInst, AtomicCmpXchgInst>(instruction))
+    return getAtomicSyncScopeID(&instruction) == SyncScope::SingleThread ? 3 : 30;
+  const auto* call = dyn_cast<IntrinsicInst>(&instruction);
+  if (instruction.getOpcode() == Instruction::FDiv ||
+      (call && call->getIntrinsicID() == Intrinsic::sqrt))
+    return 8;
+  return instruction.isIntDivRem() ? (isa<Constant>(instruction.getOperand(1)) ? 4 : 12) : 1;
+}
+
+class Estimator {
+public:
+  Estimator(Function& region, unsigned width, const VectorUnit& unit)
+      : shapes_(region, width), width_(width), unit_(unit) {}
+
+  const Shapes& shapes() const { return shapes_; }
+
+  unsigned registers_for(const Value* value) const {
+    if (shapes_[value].is_exact() || isa<GetElementPtrInst>(value) ||
+        value->getType()->isVectorTy())
+      return 0;
+    const uint64_t bits =
+        value->getType()->isPointerTy() ? 64 : value->getType()->getScalarSizeInBits();
+    return bits == 1 ? !unit_.native_masks : divideCeil(bits * width_, unit_.register_bytes * 8);
+  }
+
+  double vector_cost(const Instruction& instruction) const {
+    const double scalar = scalar_cost(instruction);
+    if (isa<LoadInst, StoreInst>(instruction) && !differs_by_nature(instruction))
+      return access_cost(instruction);
+    if (isa<AtomicRMWInst>(instruction) && shapes_[instruction.getOperand(0)].is_uniform())
+      return scalar + 10;
+    if (differs_by_nature(instruction) ||
+        (instruction.isIntDivRem() && !shapes_[&instruction].is_exact() &&
+         instruction.getType()->isIntegerTy(64)))
+      return (scalar + 1) * width_;
+    if (shapes_[&instruction].is_exact())
+      return scalar;
+    return (instruction.isIntDivRem() ? 3 : 1.3) * scalar *
+           std::max(registers_for(&instruction), 1U);
+  }
+
+private:
+  double access_cost(const Instruction& access) const {
+    const Shape& shape = shapes_[getLoadStorePointerOperand(&access)];
+    Type* const type = getLoadStoreType(&access);
+    const unsigned components = leaves_of(type).size();
+    if (shape.is_uniform())
+      return components;
+    Offsets offsets = shape.offsets;
+    offsets.resize(width_);
+    const unsigned bytes =
+        std::max<unsigned>(access.getDataLayout().getTypeStoreSize(type->getScalarType()), 1);
+    if (const std::optional<Windows> windows =
+            shape.kind == Shape::varying ? std::nullopt
+                                         : cover(offsets, bytes, components, unit_.register_bytes))
+      return 1.3 * static_cast<double>(windows->starts.size() * components) +
+             (shape.is_exact() ? 0 : 4);
+    return (shape.is_exact() ? 2 : 3) * width_ + 1.3 * components * (components - 1);
+  }
+
+  Shapes shapes_;
+  unsigned width_;
+  const VectorUnit& unit_;
+};
+
+/// By a scan over the blocks in order. Values that only pass through the hottest blocks do not
+/// count, since spilling them is cheap.
+unsigned count_live_registers(const std::vector<Visit>& visits, const Estimator& estimator) {
+  const double hottest = max_element(visits, [](const Visit& a, const Visit& b) {
+                           return a.vector < b.vector;
+                         })->vector;
+  DenseMap<const Value*, size_t> positions;
+  for (const Visit& visit : visits)
+    if (visit.vector * 4 > hottest)
+      for (const Instruction& instruction : *visit.block)
+        positions.try_emplace(&instruction, positions.size());
+
+  DenseMap<const Value*, size_t> last_uses;
+  for (const auto& [user, position] : positions) {
+    const auto* phi = dyn_cast<PHINode>(user);
+    for (const Use& use : cast<User>(user)->operands()) {
+      const auto needed = positions.find(phi ? phi->getIncomingBlock(use)->getTerminator() : user);
+      if (needed != positions.end())
+        last_uses[use] =
+            std::max(last_uses[use], positions.contains(use) ? needed->second : positions.size());
+    }
+  }
+  std::vector<int> changes(positions.size() + 1);
+  for (const auto& [value, last_use] : last_uses) {
+    const int count = static_cast<int>(estimator.registers_for(value));
+    changes[positions.lookup(value)] += count;
+    changes[last_use] -= count;
+  }
+  int live = 0, most = 0;
+  for (const int change : changes)
+    most = std::max(most, live += change);
+  return most;
+}
+
+} // namespace
+
+Costs linearise_and_estimate(Function& region, unsigned width, const VectorUnit& unit) {
+  const Layout layout{.width = width};
+  Costs costs;
+  std::vector<Visit> visits;
+  list_visits(read_structure(region), {nullptr, 1, 1},
+              Divergence(region, varying_parameters(region, layout)), visits, costs);
+  for (const Visit& visit : visits)
+    for (const Instruction& instruction : *visit.block)
+      costs.scalar += visit.scalar * scalar_cost(instruction);
+
+  linearise(region, layout);
+  const Estimator estimator(region, width, unit);
+  const std::array per_part{find_per_part_values(region, estimator.shapes(), 0),
+                            find_per_part_values(region, estimator.shapes(), 1)};
+  double size = 0;
+  for (const Visit& visit : visits) {
+    for (const Instruction& instruction : *visit.block) {
+      const double once = estimator.vector_cost(instruction), cost = visit.vector * once;
+      size += once;
+      costs.vector += cost;
+      costs.memory +=
+          isa<LoadInst, StoreInst>(instruction) &&
+                  !estimator.shapes()[getLoadStorePointerOperand(&instruction)].is_uniform()
+              ? cost
+              : 0;
+      costs.wide += instruction.getType()->getScalarSizeInBits() == 64 &&
+                            estimator.registers_for(&instruction)
+                        ? cost
+                        : 0;
+      for (const size_t d : {0, 1})
+        costs.shared[d] += per_part[d].contains(&instruction) ? 0 : cost;
+    }
+  }
+  costs.size = static_cast<unsigned>(size);
+  costs.registers = count_live_registers(visits, estimator);
+  return costs;
+}
+
+bool may_wait(Function& function) {
+  CycleInfo cycles;
+  cycles.compute(function);
+  for (const Instruction& read : instructions(function)) {
+    const Cycle* const cycle = cycles.getCycle(read.getParent());
+    if (!cycle || (!read.isAtomic() && !read.isVolatile()))
+      continue;
+    // Any branch that depends on the read counts, since it may decide a flag that ends the loop.
+    SmallPtrSet<const Value*, 16> seen;
+    SmallVector<const Value*> pending{&read};
+    while (!pending.empty()) {
+      const auto* value = cast<Instruction>(pending.pop_back_val());
+      if (!cycles.getCycle(value->getParent()) || !seen.insert(value).second)
+        continue;
+      if (value->isTerminator())
+        return true;
+      append_range(pending, value->users());
+    }
+  }
+  return false;
+}
+
+} // namespace weft::compiler::cpu

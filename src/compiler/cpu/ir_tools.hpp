@@ -1,0 +1,30 @@
+// Small conveniences for writing IR.
+#pragma once
+
+#include <llvm/IR/IRBuilder.h>
+
+#include <functional>
+
+namespace weft::compiler::cpu {
+
+/// A copy in the same module.
+llvm::Function* copy_function(llvm::Function& function);
+
+/// Runs LLVM's function passes, written as for `opt -passes=`, on one function.
+void run_function_passes(llvm::Function& function, llvm::StringRef pipeline);
+
+/// Emits `for (i = begin; i < end; i += step) body(i)`, for begin < end, at the end of the
+/// builder's block, and leaves the builder after it.
+void emit_loop(llvm::IRBuilderBase& builder, llvm::Value* begin, llvm::Value* end, uint64_t step,
+               const std::function<void(llvm::Value*)>& body);
+
+using Values = llvm::SmallVector<llvm::Value*, 1>;
+
+/// Emits `condition ? likely() : unlikely()` in the same way.
+Values emit_choice(llvm::IRBuilderBase& builder, llvm::Value* condition,
+                   const std::function<Values()>& likely, const std::function<Values()>& unlikely);
+
+/// Loads a 64-bit field of CpuLaunch, or any other word that no kernel changes.
+llvm::Value* load_word(llvm::IRBuilderBase& builder, llvm::Value* block, size_t offset);
+
+} // namespace weft::compiler::cpu

@@ -1,0 +1,66 @@
+// The form in which the CPU back end's passes see a kernel: a function that runs one work-item.
+#pragma once
+
+#include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/Module.h>
+
+namespace weft::compiler::cpu {
+
+/// The parameters of an item function, and of every region and variation made from it.
+enum class Parameter : uint8_t {
+  launch, ///< The first four are those of CpuEntry
+  arguments,
+  locals,
+  frames,
+  saved,       ///< The values that the whole group had at the last barrier
+  saving,      ///< Those that it will have at the next
+  declined,    ///< An i8 that a fast path sets, having done nothing, if it does not apply
+  frame_items, ///< The length of each array in the frames
+  item,        ///< This work-item's index in those arrays
+  x,           ///< Local ids; global ids without the offset if the kernel ignores groups
+  y,
+  z,
+  x_end, ///< The first x that is outside the range
+  group_x,
+  group_y,
+  group_z,
+};
+
+inline llvm::Argument* parameter(llvm::Function& function, Parameter which,
+                                 unsigned dimension = 0) {
+  return function.getArg(static_cast<unsigned>(which) + dimension);
+}
+
+/// The work-items that one call of a vectorised function runs in lockstep: `parts` vectors of
+/// `width` neighbours in x. The parts follow each other in x or in y.
+struct Layout {
+  unsigned width = 1;
+  unsigned parts = 1;
+  unsigned part_dimension = 0;
+  unsigned items_per_part = 1; ///< The distance between parts in Parameter::item
+};
+
+/// The parameters that are not the same for all of a layout's work-items.
+llvm::SmallVector<const llvm::Value*> varying_parameters(llvm::Function& function,
+                                                         const Layout& layout);
+
+/// Calls that mean something to the back end itself.
+enum class Special : uint8_t {
+  none,
+  barrier,
+  sub_group_barrier,
+  ballot,
+  shuffle,
+  mask,    ///< void(i1): the lanes for which the rest of the block runs
+  any,     ///< i1(i1): true in any lane of any part
+  follows, ///< i1(T): the lanes' values differ just as shape analysis guesses
+  settled, ///< T(T): the same value, known to do so
+};
+
+Special special_call(const llvm::Value& value);
+llvm::CallInst* call_special(llvm::IRBuilderBase& builder, Special which, llvm::Value* operand);
+
+/// Whether the result can differ between work-items even if the operands do not.
+bool differs_by_nature(const llvm::Instruction& instruction);
+
+} // namespace weft::compiler::cpu

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "artifact/target.hpp"
+
+#include <memory>
+
+namespace llvm {
+class TargetMachine;
+}
+
+namespace weft::compiler::cpu {
+
+/// All that the vectoriser knows about an instruction set.
+struct VectorUnit {
+  unsigned register_bytes = 64;
+  unsigned registers = 32;
+  /// Masks have registers of their own, and cost nothing on loads and stores of any type.
+  bool native_masks = true;
+};
+
+VectorUnit vector_unit(const Target& target);
+
+/// Throws CompileError.
+std::unique_ptr<llvm::TargetMachine> make_machine(const Target& target, bool optimise);
+
+} // namespace weft::compiler::cpu

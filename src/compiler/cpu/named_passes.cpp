@@ -1,0 +1,72 @@
+#include "compiler/cpu/backend.hpp"
+#include "compiler/cpu/polish.hpp"
+#include "compiler/cpu/regions.hpp"
+#include "compiler/cpu/scalar_passes.hpp"
+#include "compiler/cpu/structure.hpp"
+#include "compiler/cpu/vector_passes.hpp"
+
+#include <llvm/ADT/SmallVectorExtras.h>
+
+namespace weft::compiler::cpu {
+namespace {
+
+using namespace llvm;
+
+constexpr Layout one_vector{.width = 4, .items_per_part = 4};
+constexpr Layout two_rows{.width = 4, .parts = 2, .part_dimension = 1, .items_per_part = 4};
+constexpr VectorUnit small_unit{.register_bytes = 16, .registers = 16, .native_masks = true};
+
+template <auto Pass>
+void on_each_function(Module& module) {
+  for (Function* function : map_to_vector(module, [](Function& each) { return &each; }))
+    if (!function->isDeclaration())
+      Pass(*function);
+}
+
+template <const Layout& Chosen>
+void linearise_and_widen(Function& region) {
+  structurise(region);
+  linearise(region, Chosen);
+  widen(region, {.layout = Chosen, .unit = small_unit})->takeName(&region);
+  region.eraseFromParent();
+}
+
+} // namespace
+
+std::vector<NamedPass> named_passes() {
+  return {
+      {"cpu-guard-divisions", on_each_function<guard_divisions>},
+      {"cpu-relax-memory-order", on_each_function<relax_memory_order>},
+      {"cpu-expand-block-moves", on_each_function<expand_block_moves>},
+      {"cpu-unroll-loops", on_each_function<unroll_loops>},
+      {"cpu-frames", on_each_function<[](Function& item) {
+         Frames frames;
+         move_privates_to_frames(item, frames);
+       }>},
+      {"cpu-regions", on_each_function<[](Function& item) {
+         Frames frames;
+         cut_at_barriers(item, frames);
+       }>},
+      {"cpu-split-vectors", on_each_function<split_vectors>},
+      {"cpu-narrow-indices",
+       on_each_function<[](Function& region) { narrow_indices(region, false); }>},
+      {"cpu-assume-interior",
+       on_each_function<[](Function& region) { assume_interior(region, one_vector, true); }>},
+      {"cpu-assume-shapes",
+       on_each_function<[](Function& region) { assume_shapes(region, one_vector); }>},
+      {"cpu-group-accesses",
+       on_each_function<[](Function& region) { group_accesses(region, one_vector); }>},
+      {"cpu-structurise", on_each_function<structurise>},
+      {"cpu-linearise", on_each_function<[](Function& region) {
+         structurise(region);
+         linearise(region, one_vector);
+       }>},
+      {"cpu-widen", on_each_function<linearise_and_widen<one_vector>>},
+      {"cpu-widen-two-rows", on_each_function<linearise_and_widen<two_rows>>},
+      {"cpu-widen-masks", on_each_function<[](Function& function) {
+         widen_masks(function, {.register_bytes = 16, .native_masks = false});
+       }>},
+  };
+}
+
+} // namespace weft::compiler::cpu

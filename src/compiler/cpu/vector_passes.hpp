@@ -1,0 +1,48 @@
+// The passes that turn a region into vector code, in the order in which they run.
+#pragma once
+
+#include "compiler/cpu/item.hpp"
+#include "compiler/cpu/machine.hpp"
+
+#include <llvm/ADT/DenseSet.h>
+
+namespace weft::compiler::cpu {
+
+/// Splits short vectors into their components.
+void split_vectors(llvm::Function& region);
+
+/// Gives every address within an object of less than 2 GiB a 32-bit index where it had an extended
+/// one, and moves constants out of it. Such an index cannot wrap between lanes that are in bounds,
+/// and from here on a 32-bit index stands for that promise, so InstCombine must not run.
+void narrow_indices(llvm::Function& region, bool small_buffers);
+
+/// Makes the region assume that its work-items are not near an edge of the range: bounds checks
+/// pass, and clamps and wraps of coordinates do nothing. It first tests so, and declines otherwise.
+/// Returns whether it assumes anything.
+bool assume_interior(llvm::Function& region, const Layout& layout, bool ignores_groups);
+
+/// The same for indices whose shapes are only guessed, and that can be tested in advance.
+bool assume_shapes(llvm::Function& region, const Layout& layout);
+
+/// Merges a work-item's accesses to neighbouring addresses, where its neighbours' accesses lie
+/// further apart, so that their data is moved and transposed once.
+void group_accesses(llvm::Function& region, const Layout& layout);
+
+/// Replaces divergent branches in a structured region (see structure.hpp) by masks, and marks each
+/// block with its own. A block with anything that could trap is skipped unless some lane runs it.
+void linearise(llvm::Function& region, const Layout& layout);
+
+struct WidenOptions {
+  Layout layout;
+  VectorUnit unit;
+  /// The offsets in the argument block of the buffers that are only written.
+  llvm::DenseSet<uint64_t> outputs;
+  /// Told of each access that needs a gather or a scatter.
+  std::function<void(const llvm::Instruction&, const char*)> remark;
+};
+
+/// Makes a function that runs a linearised region for all of the layout's work-items, given the
+/// parameters of the first.
+llvm::Function* widen(llvm::Function& region, const WidenOptions& options);
+
+} // namespace weft::compiler::cpu
