@@ -25,6 +25,8 @@ Partition read_partition(const DeviceHandle& device, const cl_device_partition_p
   const intptr_t units = device.info().compute_units;
   if (list[0] == CL_DEVICE_PARTITION_EQUALLY) {
     require(list[1] > 0 && list[2] == 0, CL_INVALID_VALUE, "properties is not one positive size");
+    require(list[1] <= units, CL_INVALID_DEVICE_PARTITION_COUNT,
+            "properties asks for {} compute units of {}", list[1], units);
     require(list[1] < units, CL_DEVICE_PARTITION_FAILED,
             "{} compute units can't be split into parts of {}", units, list[1]);
     return {std::vector<uint32_t>(units / list[1], list[1]), {list, list + 3}};
