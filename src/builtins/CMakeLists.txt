@@ -3,15 +3,17 @@ find_file(WEFT_LIBCLC nvptx64--.bc PATHS /usr/lib/clc REQUIRED)
 execute_process(COMMAND "${CMAKE_C_COMPILER}" -print-resource-dir
                 OUTPUT_VARIABLE clang_resources OUTPUT_STRIP_TRAILING_WHITESPACE
                 COMMAND_ERROR_IS_FATAL ANY)
-set(base_header "${clang_resources}/include/opencl-c-base.h")
+set(clang_headers "${clang_resources}/include")
 
 # opencl-c.h, unlike Clang's table of built-ins, lets one overload call another.
+# The thresholds turn small branches into selections, except those that are marked unlikely.
 set(opencl_flags -target spir64 -cl-std=CL3.0 -cl-no-stdinc -Xclang -finclude-default-header
     -cl-fp32-correctly-rounded-divide-sqrt -O2 -fno-vectorize -fno-slp-vectorize -fno-builtin
     -fno-strict-aliasing -fno-jump-tables -D__opencl_c_named_address_space_builtins=1
     -fasm -Wall -Wno-bitwise-conditional-parentheses -Werror
     -I "${CMAKE_CURRENT_SOURCE_DIR}"
-    -I "${PROJECT_SOURCE_DIR}/src")
+    -I "${PROJECT_SOURCE_DIR}/src"
+    -mllvm -phi-node-folding-threshold=12 -mllvm -two-entry-phi-node-folding-threshold=24)
 
 # Further arguments are bitcode that serves what the sources lack.
 function(weft_builtin_library name sources)
@@ -40,5 +42,6 @@ set(libraries common.library cpu.library ptx.library)
 list(TRANSFORM libraries PREPEND "${CMAKE_CURRENT_BINARY_DIR}/")
 add_library(weft_builtins STATIC embedded.c ${libraries})
 target_compile_definitions(weft_builtins PRIVATE BUILD_FOLDER="${CMAKE_CURRENT_BINARY_DIR}"
-                                                 BASE_HEADER="${base_header}")
-set_source_files_properties(embedded.c PROPERTIES OBJECT_DEPENDS "${libraries};${base_header}")
+                                                 CLANG_HEADERS="${clang_headers}")
+set_source_files_properties(embedded.c PROPERTIES OBJECT_DEPENDS 
+  "${libraries};${clang_headers}/opencl-c-base.h;${clang_headers}/opencl-c.h")

@@ -6,4 +6,5 @@
 EMBED(weft_common_library, BUILD_FOLDER "/common.library");
 EMBED(weft_cpu_library, BUILD_FOLDER "/cpu.library");
 EMBED(weft_ptx_library, BUILD_FOLDER "/ptx.library");
-EMBED(weft_base_header, BASE_HEADER);
+EMBED(weft_base_header, CLANG_HEADERS "/opencl-c-base.h");
+EMBED(weft_full_header, CLANG_HEADERS "/opencl-c.h");

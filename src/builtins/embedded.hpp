@@ -8,6 +8,7 @@ extern const char weft_common_library[];
 extern const char weft_cpu_library[];
 extern const char weft_ptx_library[];
 
-/// The text of Clang's opencl-c-base.h.
+/// The texts of Clang's opencl-c-base.h and opencl-c.h.
 extern const char weft_base_header[];
+extern const char weft_full_header[];
 }

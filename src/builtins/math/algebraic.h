@@ -1,4 +1,4 @@
-// Roots and remainders.
+// Roots, remainders and scaling.
 #pragma once
 
 #include "real.h"
@@ -60,4 +60,34 @@ BUILTIN Real fmod(Real x, Real y) {
       remainder = short_remainder(remainder, multiple);
   }
   return WITH_SIGN(short_remainder(remainder, divisor), x);
+}
+
+// The remainder by 128 y has the same last seven bits of the quotient.
+BUILTIN Real remquo(Real x, Real y, private int* quotient) {
+  const Real divisor = ABS(y);
+  const Real dividend = fmod(ABS(x), 128 * divisor);
+  Real count = rint(dividend / divisor);
+  Real remainder = count == 0 ? dividend : FMA(-count, divisor, dividend);
+  // The quotient was rounded twice, which matters next to a tie.
+  const Real other = remainder - WITH_SIGN(divisor, remainder);
+  if (ABS(other) < ABS(remainder)) {
+    count += WITH_SIGN((Real)1, remainder);
+    remainder = other;
+  }
+  const int bits = count == count ? (int)count % 128 : 0;
+  *quotient = (SignedBits)(as_bits(x) ^ as_bits(y)) < 0 ? -bits : bits;
+  return flip_sign(remainder, as_bits(x) & SIGN_BIT);
+}
+
+BUILTIN Real remainder(Real x, Real y) {
+  int quotient;
+  return remquo(x, y, &quotient);
+}
+
+// Only the last product can round to anything but zero or infinity.
+BUILTIN Real ldexp(Real x, int n) {
+  n = max(min(n, 3 * (BIAS - 1)), -3 * (BIAS - 1));
+  const int last = max(min(n, BIAS - 1), 1 - BIAS);
+  const int first = (n - last) >> 1;
+  return x * POWER_OF_TWO(first) * POWER_OF_TWO(n - last - first) * POWER_OF_TWO(last);
 }

@@ -79,3 +79,17 @@
 #define PI_3 -0x1.f1976b7ed8fbcp-109
 
 #define LOG2_10 0x1.a934f0979a371p1
+
+// 1 / gamma(1 + t) = P(t), |t| <= 1/2. Error 2^-62.2.
+#define GAMMA_TERMS                                                                                \
+  1.0, 0x1.2788cfc6fb619p-1, -0x1.4fcf4026afa2ep-1, -0x1.5815e8fa270d7p-5, 0x1.5512320b44008p-3,   \
+      -0x1.59af103c32132p-5, -0x1.3b4af2848d72ep-7, 0x1.d919c526700abp-8, -0x1.317112c969cbp-10,   \
+      -0x1.c364fbefb0b66p-13, 0x1.0c8a7779c01e7p-13, -0x1.51cf1f46a0a95p-16,                       \
+      -0x1.4fa9e9db68023p-20, 0x1.304c30d9f0d43p-20, -0x1.b9e3d519b1ec7p-23, 0x1.4c8c8834facdp-28, \
+      0x1.652e0b0e5fa61p-28
+
+// gamma(x) = x^(x - 1/2) e^-x P(1 / x), 10 <= x <= 200. Error 2^-58.2.
+#define STIRLING_TERMS                                                                             \
+  0x1.40d931ff62706p1, 0x1.abcc42a9d7e35p-3, 0x1.1d32d722becc6p-7, -0x1.b87933eb5d7f8p-8,          \
+      -0x1.2d8c95f9f7ac1p-11, 0x1.0173dbfd449a6p-9, 0x1.92d8ff2ddaa95p-13, -0x1.b0a63976f2f4p-10,  \
+      0x1.8f429e5ee3c11p-11

@@ -12,6 +12,7 @@ namespace {
 constexpr std::pair<const char*, unsigned CodeOptions::*> flags[] = {
     {"weft.no-optimise", &CodeOptions::no_optimise},
     {"weft.no-vectorise", &CodeOptions::no_vectorise},
+    {"weft.always-vectorise", &CodeOptions::always_vectorise},
     {"weft.debug", &CodeOptions::debug},
     {"weft.reproducible", &CodeOptions::reproducible},
     {"weft.flush-denormals", &CodeOptions::flush_denormals},

@@ -8,6 +8,7 @@ namespace weft::compiler {
 struct CodeOptions {
   unsigned no_optimise = 0;
   unsigned no_vectorise = 0;
+  unsigned always_vectorise = 0;
   unsigned debug = 0;
   unsigned reproducible = 0;
   unsigned flush_denormals = 0;

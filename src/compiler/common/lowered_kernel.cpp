@@ -50,13 +50,9 @@ std::unique_ptr<Module> load_kernel(LLVMContext& context, const CodeRequest& req
 /// that a built-in makes.
 void keep_only(Function& kernel) {
   Module& module = *kernel.getParent();
-  for (GlobalValue& value : module.global_values()) {
-    if (&value == &kernel || value.isDeclaration())
-      continue;
-    value.setLinkage(GlobalValue::InternalLinkage);
-    if (auto* object = dyn_cast<GlobalObject>(&value))
-      object->setComdat(nullptr);
-  }
+  for (GlobalValue& value : module.global_values())
+    if (&value != &kernel && !value.isDeclaration())
+      value.setLinkage(GlobalValue::InternalLinkage);
   run_passes(module, "globaldce", nullptr);
 }
 
@@ -107,6 +103,7 @@ LoweredKernel lower_kernel(LLVMContext& context, const CodeRequest& request) {
   const CodeOptions options = recorded_options(module);
   kernel.optimise = options.no_optimise == 0;
   kernel.vectorise = options.no_vectorise == 0;
+  kernel.always_vectorise = options.always_vectorise != 0;
   kernel.debug = options.debug != 0;
   kernel.reproducible = options.reproducible != 0;
   kernel.max_registers = options.max_registers;

@@ -40,6 +40,7 @@ struct LoweredKernel {
   std::vector<std::string> strings; ///< For printf
   bool optimise = true;             ///< False for -cl-opt-disable
   bool vectorise = true;            ///< False for -cl-weft-no-vectorise
+  bool always_vectorise = false;    ///< -cl-weft-always-vectorise
   bool debug = false;               ///< -g
   bool reproducible = false;        ///< -cl-weft-reproducible
   unsigned max_registers = 0;       ///< -cl-nv-maxrregcount; 0 for no limit

@@ -44,6 +44,8 @@ void normalise(Module& module) {
   if (has_handles(module))
     retype(module, handle_as_pointer);
 
+  for (GlobalObject& object : module.global_objects())
+    object.setComdat(nullptr);
   for (Function& function : module) {
     if (function.hasAvailableExternallyLinkage())
       function.setLinkage(GlobalValue::LinkOnceODRLinkage);

@@ -1,8 +1,11 @@
 #include "compiler/frontend/clang.hpp"
 
+#include "builtins/embedded.hpp"
 #include "compiler/frontend/clang_arguments.hpp"
 #include "compiler/frontend/source_files.hpp"
 
+#include <clang/AST/ASTContext.h>
+#include <clang/AST/Attr.h>
 #include <clang/Basic/Builtins.h>
 #include <clang/Basic/TargetInfo.h>
 #include <clang/CodeGen/CodeGenAction.h>
@@ -68,10 +71,23 @@ private:
   bool& cacheable_;
 };
 
+/// Clang's table of built-ins is consulted only for a name that the program does not declare.
+bool overloads_builtin(const clang::ASTContext& program) {
+  const std::string_view header = weft_full_header;
+  return any_of(program.getTranslationUnitDecl()->decls(), [&](const clang::Decl* declaration) {
+    const clang::FunctionDecl* function = declaration->getAsFunction();
+    return function && !function->isImplicit() && function->getIdentifier() &&
+           (program.getLangOpts().CPlusPlus || function->hasAttr<clang::OverloadableAttr>()) &&
+           header.find(" " + function->getName().str() + "(") != std::string_view::npos;
+  });
+}
+
 class Action final : public clang::EmitLLVMOnlyAction {
 public:
   Action(LLVMContext& context, bool& cacheable)
       : EmitLLVMOnlyAction(&context), cacheable_(cacheable) {}
+
+  bool hid_builtins() const { return hid_builtins_; }
 
 private:
   bool BeginInvocation(clang::CompilerInstance& compiler) override {
@@ -84,40 +100,57 @@ private:
     return EmitLLVMOnlyAction::BeginSourceFileAction(compiler);
   }
 
+  void EndSourceFileAction() override {
+    const clang::CompilerInstance& compiler = getCompilerInstance();
+    hid_builtins_ = compiler.getLangOpts().DeclareOpenCLBuiltins && compiler.hasASTContext() &&
+                    overloads_builtin(compiler.getASTContext());
+    EmitLLVMOnlyAction::EndSourceFileAction();
+  }
+
   bool& cacheable_;
+  bool hid_builtins_ = false;
 };
+
+std::shared_ptr<clang::CompilerInvocation> make_invocation(ArrayRef<std::string> arguments,
+                                                           StringRef file, raw_ostream& log) {
+  SmallVector<const char*> pointers;
+  for (const std::string& argument : arguments)
+    pointers.push_back(argument.c_str());
+  pointers.push_back("-");
+
+  auto invocation = std::make_shared<clang::CompilerInvocation>();
+  clang::DiagnosticOptions plain;
+  clang::TextDiagnosticPrinter printer(log, plain);
+  clang::DiagnosticsEngine diagnostics(clang::DiagnosticIDs::create(), plain, &printer, false);
+  if (!clang::CompilerInvocation::CreateFromArgs(*invocation, pointers, diagnostics))
+    throw OptionError("the compiler rejects these options");
+  // Set here, because the name may begin with a dash.
+  clang::FrontendInputFile& input = invocation->getFrontendOpts().Inputs.front();
+  input = {file, input.getKind()};
+  return invocation;
+}
 
 } // namespace
 
 std::unique_ptr<Module> compile_source(LLVMContext& context, const BuildRequest& request,
                                        const BuildOptions& options, BuildReply& reply) {
-  const std::vector<std::string> arguments = clang_arguments(request, options);
-  std::vector<const char*> pointers;
-  pointers.reserve(arguments.size() + 1);
-  for (const std::string& argument : arguments)
-    pointers.push_back(argument.c_str());
-  pointers.push_back("-");
-
-  raw_string_ostream log(reply.log);
-  const auto invocation = std::make_shared<clang::CompilerInvocation>();
-  {
-    clang::DiagnosticOptions plain;
-    clang::TextDiagnosticPrinter printer(log, plain);
-    clang::DiagnosticsEngine diagnostics(clang::DiagnosticIDs::create(), plain, &printer, false);
-    if (!clang::CompilerInvocation::CreateFromArgs(*invocation, pointers, diagnostics))
-      throw OptionError("the compiler rejects these options");
+  const auto files = source_files(request, reply.dependencies);
+  std::vector<std::string> arguments = clang_arguments(request, options);
+  // The table takes no time to load; the full header, which is the second try, takes a great deal.
+  arguments.emplace_back("-fdeclare-opencl-builtins");
+  while (true) {
+    raw_string_ostream log(reply.log);
+    clang::CompilerInstance compiler(make_invocation(arguments, request.source_name, log));
+    compiler.setVirtualFileSystem(files);
+    compiler.createDiagnostics(new clang::TextDiagnosticPrinter(log, compiler.getDiagnosticOpts()));
+    compiler.setVerboseOutputStream(log);
+    Action action(context, reply.cacheable);
+    const bool success = compiler.ExecuteAction(action);
+    if (!action.hid_builtins())
+      return success ? action.takeModule() : nullptr;
+    arguments.pop_back();
+    reply.log.clear();
   }
-  // Set here, because the name may begin with a dash.
-  clang::FrontendInputFile& input = invocation->getFrontendOpts().Inputs.front();
-  input = {request.source_name, input.getKind()};
-
-  clang::TextDiagnosticPrinter printer(log, invocation->getDiagnosticOpts());
-  clang::CompilerInstance compiler(invocation);
-  compiler.setVirtualFileSystem(source_files(request, reply.dependencies));
-  compiler.createDiagnostics(&printer, false);
-  compiler.setVerboseOutputStream(log);
-  Action action(context, reply.cacheable);
-  return compiler.ExecuteAction(action) ? action.takeModule() : nullptr;
 }
 
 } // namespace weft::compiler

@@ -41,11 +41,10 @@ void add_language(Arguments& arguments, const Target& target, const BuildOptions
 
 Arguments clang_arguments(const BuildRequest& request, const BuildOptions& options) {
   Arguments arguments;
-  add(arguments,
-      {"-triple", "spir64-unknown-unknown", "-x",
-       options.standard.starts_with("CLC++") ? "clcpp" : "cl", "-finclude-default-header",
-       "-fdeclare-opencl-builtins", "-nostdsysteminc", "-nobuiltininc", "-internal-isystem",
-       builtin_header_folder, "-cl-kernel-arg-info"});
+  add(arguments, {"-triple", "spir64-unknown-unknown", "-x",
+                  options.standard.starts_with("CLC++") ? "clcpp" : "cl",
+                  "-finclude-default-header", "-nostdsysteminc", "-nobuiltininc",
+                  "-internal-isystem", builtin_header_folder, "-cl-kernel-arg-info"});
   // -O2 gives lifetimes and the bodies of inline functions; no pass runs.
   add(arguments, {"-O2", "-disable-llvm-passes", "-ffp-contract=on", "-fgnu-keywords"});
   // Kernels pun types and pass values that they never set, and other platforms let them.

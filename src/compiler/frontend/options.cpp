@@ -47,6 +47,8 @@ bool take_shared_option(StringRef word, BuildOptions& options) {
     options.code.reproducible = 1;
   else if (word == "-cl-weft-no-vectorise")
     options.code.no_vectorise = 1;
+  else if (word == "-cl-weft-always-vectorise")
+    options.code.always_vectorise = 1;
   else if (is_contained({"-cl-no-signed-zeros", "-cl-unsafe-math-optimizations",
                          "-cl-finite-math-only", "-cl-fast-relaxed-math"},
                         word))

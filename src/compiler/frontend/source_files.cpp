@@ -70,6 +70,8 @@ IntrusiveRefCntPtr<vfs::FileSystem> source_files(const BuildRequest& request,
 
   memory->addFile(Twine(builtin_header_folder) + "/opencl-c-base.h", 0,
                   MemoryBuffer::getMemBuffer(weft_base_header));
+  memory->addFile(Twine(builtin_header_folder) + "/opencl-c.h", 0,
+                  MemoryBuffer::getMemBuffer(weft_full_header));
   memory->addFile(request.source_name, 0, clean_text(request.source));
   for (const auto& [name, text] : request.headers)
     if (!name.empty())

@@ -6,7 +6,7 @@
 
 namespace weft::compiler {
 
-/// Where Clang's own header appears.
+/// Where Clang's own headers appear.
 constexpr const char* builtin_header_folder = "/<weft>";
 
 /// The files that a build sees: the request's source and headers, in its directory, over the disk.

@@ -2,7 +2,7 @@
 
 #include "artifact/spirv_translator.hpp"
 #include "compiler/common/compile_error.hpp"
-#include "compiler/frontend/spirv_constants.hpp"
+#include "compiler/frontend/spirv_rewrite.hpp"
 #include "support/descriptor.hpp"
 #include "support/files.hpp"
 
@@ -66,7 +66,7 @@ Bytes run_translator(const Bytes& spirv) {
 std::unique_ptr<Module> translate_spirv(LLVMContext& context, const BuildRequest& request,
                                         const BuildOptions& options) {
   const Bytes bitcode =
-      run_translator(specialise(request.source, request.specialisation_constants));
+      run_translator(rewrite_spirv(request.source, request.specialisation_constants));
   Expected<std::unique_ptr<Module>> module =
       parseBitcodeFile(MemoryBufferRef(bitcode, request.source_name), context);
   if (!module)

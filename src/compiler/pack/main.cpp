@@ -6,12 +6,12 @@
 #include "compiler/common/retype.hpp"
 #include "compiler/common/signature.hpp"
 
+#include <llvm/ADT/StringSet.h>
 #include <llvm/Bitcode/BitcodeWriter.h>
 #include <llvm/IR/AttributeMask.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Verifier.h>
 #include <llvm/IRReader/IRReader.h>
-#include <llvm/Linker/IRMover.h>
 #include <llvm/Support/SourceMgr.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 
@@ -43,10 +43,17 @@ bool is_wanted_from_libclc(StringRef symbol) {
                        name);
 }
 
-void adapt_libclc(Module& module) {
-  for (Function& function : module)
-    if (!function.hasLocalLinkage() && !is_wanted_from_libclc(function.getName()))
+/// A built-in of Weft's that corrects one of libclc's calls that one __libclc_NAME.
+void adapt_libclc(Module& module, const StringSet<>& called) {
+  for (Function& function : module) {
+    if (!function.hasLocalLinkage() && !is_wanted_from_libclc(function.getName())) {
       function.deleteBody();
+    } else if (std::optional<Signature> signature = parse_signature(function.getName())) {
+      signature->name.insert(0, "__libclc_");
+      if (called.contains(mangle(*signature)))
+        function.setName(mangle(*signature));
+    }
+  }
   check(module.materializeAll());
   for (GlobalVariable& variable : module.globals())
     variable.setLinkage(GlobalValue::InternalLinkage);
@@ -180,6 +187,7 @@ int main(int argc, char** argv) {
   if (argc < 2)
     check(createStringError("usage: weft-pack OUTPUT [INPUT.bc...]"));
   ArchiveWriter archive;
+  StringSet<> called;
   for (const char* path : ArrayRef(argv, argc).drop_front(2)) {
     LLVMContext context;
     context.setDiscardValueNames(true);
@@ -188,11 +196,13 @@ int main(int argc, char** argv) {
     if (!module)
       check(createStringError(path + (": " + problem.getMessage())));
     if (module->getTargetTriple().isNVPTX())
-      adapt_libclc(*module);
+      adapt_libclc(*module, called);
     check(module->materializeAll());
     normalise(*module);
     drop_assumptions(*module);
     archive.add(*module);
+    for (const Function& function : *module)
+      called.insert(function.getName());
   }
   check(writeToOutput(argv[1], [&](raw_ostream& out) {
     archive.write(out);

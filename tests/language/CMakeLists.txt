@@ -1,0 +1,5 @@
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_executable(weft-language-tests ${sources})
+target_link_libraries(weft-language-tests PRIVATE weft_test_support fmt::fmt-header-only)
+target_compile_options(weft-language-tests PRIVATE -O1)
+add_test(NAME language COMMAND weft-language-tests)
