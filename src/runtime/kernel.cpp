@@ -45,7 +45,7 @@ LoadedKernel* Kernel::on(const DeviceHandle& device) const {
   for (LoadedKernel* kernel : loaded_)
     if (&kernel->program().device() == &device)
       return kernel;
-  return nullptr;
+  return device.parent() ? on(*device.parent()) : nullptr;
 }
 
 void Kernel::set_bytes(uint32_t index, const void* value) {

@@ -24,7 +24,7 @@ public:
   Context& context() const { return program_->context(); }
   /// The parameters are the same on every device.
   const KernelInfo& info() const { return *info_; }
-  /// Null if the program is not built for that device.
+  /// Null if the program is built neither for that device nor for an ancestor.
   LoadedKernel* on(const DeviceHandle& device) const;
 
   void set_bytes(uint32_t index, const void* value);

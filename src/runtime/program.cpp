@@ -58,12 +58,16 @@ size_t Program::index_of(const DeviceHandle& device) const {
 }
 
 bool Program::is_for(const DeviceHandle& device) const {
-  return index_of(device) < devices_.size();
+  return index_of(device) < devices_.size() || (device.parent() && is_for(*device.parent()));
 }
 
 Program::Build Program::build_on(const DeviceHandle& device) const {
   const std::lock_guard lock(mutex_);
-  return builds_[index_of(device)];
+  for (const DeviceHandle* owner = &device; owner; owner = owner->parent())
+    if (const size_t index = index_of(*owner); index < builds_.size())
+      if (builds_[index].status != CL_BUILD_NONE || builds_[index].binary)
+        return builds_[index];
+  return {};
 }
 
 void Program::set_binary(const DeviceHandle& device, ProgramBinary binary) {

@@ -26,10 +26,11 @@ public:
 
   Context& context() const { return *context_; }
   const std::vector<Ref<DeviceHandle>>& devices() const { return devices_; }
+  /// Also for their sub-devices.
   bool is_for(const DeviceHandle& device) const;
   Origin origin() const { return origin_; }
   const Bytes& text() const { return text_; }
-  /// A copy, since another thread may be building.
+  /// A copy, since another thread may be building. A sub-device without a build has its parent's.
   Build build_on(const DeviceHandle& device) const;
 
   void set_binary(const DeviceHandle& device, ProgramBinary binary);

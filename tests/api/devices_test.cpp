@@ -50,6 +50,24 @@ TEST(Platform, ASubDeviceRunsKernelsAfterItsRelease) {
   EXPECT_EQ(session.read(out), std::vector(out.count, 3));
 }
 
+TEST(Platform, ASubDeviceUsesItsParentsBuild) {
+  const cl_device_id parent = test_device();
+  if (info<cl_uint>(clGetDeviceInfo, parent, CL_DEVICE_PARTITION_MAX_SUB_DEVICES) == 0)
+    GTEST_SKIP();
+  const cl_device_partition_property counts[] = {CL_DEVICE_PARTITION_BY_COUNTS, 1, 0, 0};
+  Session session;
+  check(clCreateSubDevices(parent, counts, 1, &session.device, nullptr));
+  session.context = make_context({parent, session.device});
+  session.queue = session.make_queue();
+  check(clReleaseDevice(session.device));
+
+  const Program program = session.source("kernel void k(global int* p) { *p = 3; }");
+  check(clBuildProgram(program, 1, &parent, "", nullptr, nullptr));
+  const auto out = session.filled<int>(1);
+  session.run(Kernel(clCreateKernel(program, "k", Checked())), {1}, {}, out);
+  EXPECT_EQ(session.read(out)[0], 3);
+}
+
 /// Random commands on views of one buffer, on all devices, beside the same on a plain array. A
 /// command waits only for earlier ones that it conflicts with, so the rest run at the same time.
 class Model {
