@@ -38,6 +38,8 @@ public:
 
   /// Guards the edges between the context's events, and its queues' lists of commands.
   BriefMutex graph_mutex;
+  /// Unsettled user events and native kernels: the events that may be waiting for the application.
+  std::atomic<uint32_t> gates = 0;
   SvmAllocations svm;
   DestructorCallbacks destructor_callbacks;
 

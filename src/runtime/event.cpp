@@ -5,13 +5,21 @@
 
 namespace weft {
 
-Event::Event(Context& context) : context_(context), context_owner_(&context) {}
+Event::Event(Context& context) : context_(context), context_owner_(&context) {
+  ++context.gates;
+}
 
 Event::Event(Context& context, Queue* queue, Device& device, cl_command_type type)
     : context_(context), context_owner_(queue ? nullptr : &context), queue_(queue),
-      device_(&device), type_(type), profiled_(queue && queue->profiles()), status_(CL_QUEUED) {}
+      device_(&device), type_(type), profiled_(queue && queue->profiles()), status_(CL_QUEUED) {
+  if (is_gate())
+    ++context.gates;
+}
 
-Event::~Event() = default;
+Event::~Event() {
+  if (is_gate() && !status_.settled() && edges_.empty())
+    --context_.gates;
+}
 
 cl_int Event::wait() {
   if (!status_.settled()) {
@@ -61,6 +69,8 @@ void Event::settle(cl_int status, ReadyList& ready) {
     if (queue_)
       queue_->unlink(static_cast<Command&>(*this));
     status_.set(status);
+    if (is_gate())
+      --context_.gates;
     for (const Edge& edge : edges_)
       edge.dependant->predecessor_settled(status, edge.blocks, ready);
     edges_.clear();

@@ -71,6 +71,7 @@ private:
     void* user_data;
   };
 
+  bool is_gate() const { return type_ == CL_COMMAND_USER || type_ == CL_COMMAND_NATIVE_KERNEL; }
   void post_due_callbacks();
 
   Context& context_;

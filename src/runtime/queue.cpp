@@ -63,13 +63,14 @@ void Queue::unlink(Command& command) {
   --unsettled_;
 }
 
-/// Only a command that the device has is safe to wait for: others may depend on a user event, and
-/// a native kernel may itself be waiting for the application.
+/// While anything may be waiting for the application, only a command that the device already has is
+/// safe to wait for.
 Ref<Command> Queue::backlog_midpoint() const {
+  const bool gated = context_->gates > 0;
   Command* found = nullptr;
   Command* next = oldest_;
-  for (size_t count = 0; count < unsettled_ - backlog_limit / 2; ++count, next = next->later_) {
-    if (next->status() == CL_QUEUED || next->type() == CL_COMMAND_NATIVE_KERNEL)
+  for (size_t count = 0; count < backlog_limit / 2; ++count, next = next->later_) {
+    if (gated && (next->status() == CL_QUEUED || next->is_gate()))
       break;
     found = next;
   }
