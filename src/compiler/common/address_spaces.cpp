@@ -1,15 +1,11 @@
 #include "compiler/common/address_spaces.hpp"
 
+#include "compiler/common/function_passes.hpp"
 #include "compiler/common/lowered_kernel.hpp"
 
-#include <llvm/Analysis/AssumptionCache.h>
-#include <llvm/Analysis/TargetTransformInfo.h>
-#include <llvm/IR/Dominators.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Instructions.h>
 #include <llvm/IR/Operator.h>
-#include <llvm/IR/PassInstrumentation.h>
-#include <llvm/Transforms/Scalar/InferAddressSpaces.h>
 
 namespace weft::compiler {
 
@@ -62,16 +58,11 @@ void fold_null_casts(Module& module) {
 
 void infer_address_spaces(Module& module) {
   fold_null_casts(module);
-  FunctionAnalysisManager analyses;
-  analyses.registerPass([] { return PassInstrumentationAnalysis(); });
-  analyses.registerPass([] { return AssumptionAnalysis(); });
-  analyses.registerPass([] { return DominatorTreeAnalysis(); });
-  analyses.registerPass([] { return TargetIRAnalysis(); });
   for (Function& function : module) {
     if (none_of(instructions(function),
                 [](const Instruction& user) { return any_of(user.operand_values(), is_generic); }))
       continue;
-    InferAddressSpacesPass(generic_space).run(function, analyses);
+    specialise_pointers(function);
     for (Instruction& instruction : make_early_inc_range(instructions(function)))
       look_through_cast(instruction);
   }

@@ -3,6 +3,7 @@
 #include "compiler/common/call_graph.hpp"
 #include "compiler/common/compile_error.hpp"
 #include "compiler/common/expand/compiler_hooks.hpp"
+#include "compiler/common/function_passes.hpp"
 
 #include <fmt/format.h>
 #include <llvm/Demangle/Demangle.h>
@@ -65,11 +66,14 @@ void inline_call(CallInst& call, Calls& new_calls) {
 
 void inline_definitions(Function& kernel) {
   check_inlined_size(kernel);
-  for (Calls pending = calls_in(kernel); !pending.empty();) {
-    CallInst* call = pending.back();
-    pending.pop_back();
-    if (const Function* callee = callee_of(*call); callee && !callee->isDeclaration())
-      inline_call(*call, pending);
+  // Promoting a variable costs time for every block of its function, so callees come first.
+  for (Function* function : reachable_functions(kernel)) {
+    const Calls calls = calls_in(*function);
+    Calls builtin_calls;
+    for (CallInst* call : reverse(calls))
+      if (const Function* callee = callee_of(*call); callee && !callee->isDeclaration())
+        inline_call(*call, builtin_calls);
+    promote_variables(*function);
   }
 }
 

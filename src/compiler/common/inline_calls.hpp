@@ -4,8 +4,8 @@
 
 namespace weft::compiler {
 
-/// Inlines every function that the module defines into `kernel`. Throws CompileError if the result
-/// would be too large to compile.
+/// Inlines every function that the module defines into `kernel`, and promotes variables. Throws
+/// CompileError if the result would be too large to compile.
 void inline_definitions(llvm::Function& kernel);
 
 /// Leaves only calls of intrinsics, primitives and printf. Callers are inlined before their

@@ -9,6 +9,7 @@
 #include "compiler/common/debug_info.hpp"
 #include "compiler/common/describe_kernel.hpp"
 #include "compiler/common/entry.hpp"
+#include "compiler/common/function_passes.hpp"
 #include "compiler/common/inline_calls.hpp"
 #include "compiler/common/lower_printf.hpp"
 #include "compiler/common/math_calls.hpp"
@@ -112,7 +113,7 @@ LoweredKernel lower_kernel(LLVMContext& context, const CodeRequest& request) {
     drop_debug_address_spaces(module);
   else if (!request.listings)
     StripDebugInfo(module);
-  run_passes(module, "function(sroa)", nullptr);
+  promote_variables(module);
   if (kernel.reproducible)
     make_exact(module, false);
   pair_contractible(module);
@@ -126,7 +127,6 @@ LoweredKernel lower_kernel(LLVMContext& context, const CodeRequest& request) {
 
   inline_definitions(entry);
   keep_only(entry);
-  run_passes(module, "function(sroa)", nullptr);
   Builtins builtins(module, request.target, kernel.reproducible);
   inline_builtins(entry, builtins);
   if (kernel.info.uses_printf) {

@@ -68,8 +68,10 @@ void build_into(const BuildRequest& request, BuildReply& reply) {
   normalise(*module);
   record_options(*module, options.code);
   const bool executable = request.goal == ModuleKind::executable;
-  if (executable)
+  if (executable) {
     gather_constructors(*module);
+    drop_unused_functions(*module);
+  }
 
   SmallVector<char, 0> bitcode;
   BitcodeWriter writer(bitcode);

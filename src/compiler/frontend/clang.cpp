@@ -12,6 +12,7 @@
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Frontend/TextDiagnosticPrinter.h>
 #include <clang/Lex/Preprocessor.h>
+#include <clang/Lex/PreprocessorOptions.h>
 
 namespace weft::compiler {
 
@@ -127,6 +128,9 @@ std::shared_ptr<clang::CompilerInvocation> make_invocation(ArrayRef<std::string>
   // Set here, because the name may begin with a dash.
   clang::FrontendInputFile& input = invocation->getFrontendOpts().Inputs.front();
   input = {file, input.getKind()};
+  // Clang would look for its own header in the working directory first.
+  for (std::string& header : invocation->getPreprocessorOpts().Includes)
+    header.insert(0, builtin_header_folder + std::string("/"));
   return invocation;
 }
 

@@ -4,7 +4,7 @@
 #include "compiler/common/call_graph.hpp"
 #include "compiler/common/compile_error.hpp"
 #include "compiler/common/describe_kernel.hpp"
-#include "compiler/common/pipeline.hpp"
+#include "compiler/common/function_passes.hpp"
 #include "compiler/common/program_variables.hpp"
 
 #include <fmt/format.h>
@@ -97,13 +97,26 @@ void gather_constructors(Module& module) {
       variable.eraseFromParent();
 }
 
+void drop_unused_functions(Module& module) {
+  DenseSet<Function*> used;
+  for (Function& function : module)
+    if (is_kernel(function))
+      used.insert_range(reachable_functions(function));
+  for (Function& function : module)
+    if (!used.contains(&function))
+      function.deleteBody();
+  for (Function& function : make_early_inc_range(module))
+    if (function.isDeclaration() && function.use_empty())
+      function.eraseFromParent();
+}
+
 ProgramInfo check_and_describe(Module& module, const Target& target) {
   for (const GlobalVariable& variable : module.globals())
     if (variable.isDeclaration() && variable.isConstantUsed())
       throw CompileError(
           fmt::format("error: undefined variable '{}'", demangle(variable.getName())));
 
-  run_passes(module, "function(sroa)", nullptr);
+  promote_variables(module);
   ProgramInfo info{.variables = describe_variables(module)};
   SetVector<Function*> used;
   for (Function& function : module) {

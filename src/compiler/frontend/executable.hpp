@@ -12,7 +12,10 @@ namespace weft::compiler {
 /// lists.
 void gather_constructors(llvm::Module& module);
 
-/// Throws CompileError if a kernel could not be compiled for the target: for recursion, for a
+/// Erases the functions that no kernel reaches. Throws CompileError if there is recursion.
+void drop_unused_functions(llvm::Module& module);
+
+/// Throws CompileError if a kernel could not be compiled for the target: for a
 /// function or variable without a definition, or for inline assembly. Spoils the module.
 ProgramInfo check_and_describe(llvm::Module& module, const Target& target);
 
