@@ -113,8 +113,8 @@ std::vector<View> plan_zoom(int most_frames) {
   double width = 3;
   double drift = 1; // The centre moves from that of the whole set to the goal.
   for (int frame = 0; frame < most_frames && width / size >= finest; ++frame) {
-    const double x = goal_x + (-0.75 - goal_x) * drift;
-    const double y = goal_y - goal_y * drift;
+    const double x = std::lerp(goal_x, -0.75, drift);
+    const double y = std::lerp(goal_y, 0.0, drift);
     views.push_back({x - width / 2, y + width / 2, width / size, 200 + 10 * frame});
     width /= zoom;
     drift /= zoom * zoom;

@@ -1,0 +1,6 @@
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_executable(weft-test-cache ${sources})
+target_link_libraries(weft-test-cache PRIVATE weft_build GTest::gmock GTest::gtest_main)
+target_compile_definitions(weft-test-cache PRIVATE WEFT_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+target_compile_options(weft-test-cache PRIVATE -O0)
+add_test(NAME cache COMMAND weft-test-cache)

@@ -1,0 +1,102 @@
+import json
+import unittest
+
+from harness import BUILD, MANDELBROT, SIMPLE, CommandTest
+
+
+class Info(CommandTest):
+    def test_text_and_json_list_the_same_devices(self):
+        variables = {"WEFT_DEVICES": "cpu,discrete:2", "OCL_ICD_VENDORS": "/nowhere"}
+        platform = json.loads(self.weft("info", "--json", **variables).stdout)
+        text = self.weft("info", **variables).stdout
+        self.assertEqual(platform["name"], "Weft")
+        types = [device["type"] for device in platform["devices"]]
+        self.assertEqual(types, ["cpu", "accelerator", "accelerator"])
+        for device in platform["devices"]:
+            self.assertIn(device["name"], text)
+            self.assertIn("cl_khr_fp64", device["extensions"])
+
+    def test_a_bad_setting_is_reported_once(self):
+        result = self.weft("run", "--", SIMPLE, WEFT_THREADS="many")
+        self.assertIn("correctly", result.stdout)
+        self.assertRegex(result.stderr, r'^weft: WEFT_THREADS="many" .* 1 to 4096\n$')
+
+    def test_usage(self):
+        self.assertIn("doctor", self.weft("--help").stdout)
+        for arguments in ([], ["inf"], ["run"], ["run", "--"], ["run", "-x"], ["info", "--", "x"]):
+            with self.subTest(arguments=arguments):
+                self.assertNotEqual(self.weft(*arguments, status=2).stderr, "")
+
+
+class Run(CommandTest):
+    def test_weft_is_the_only_platform(self):
+        listing = self.weft("run", "--", "clinfo", "--list", OCL_ICD_VENDORS="/nowhere").stdout
+        platforms = [line for line in listing.splitlines() if line.startswith("Platform")]
+        self.assertEqual(platforms, ["Platform #0: Weft"])
+
+    def test_arguments_input_and_status_pass_through(self):
+        words = ["a b", "--help", "--", "$HOME", "", "build", "-o"]
+        program = ["sh", "-c", 'cat; printf "<%s>" "$@"; exit 7', "sh", *words]
+        for prefix in (["run", "--"], ["run"]):
+            result = self.weft(*prefix, *program, stdin="in", status=7)
+            self.assertEqual(result.stdout, "in" + "".join(f"<{word}>" for word in words))
+
+    def test_a_missing_program_is_named(self):
+        self.assertIn("'no-such'", self.weft("run", "--", "no-such", status=127).stderr)
+
+    def test_a_moved_build_uses_its_own_files(self):
+        root = self.install("it's moved here")
+        for home in (self.folder / "home", self.write("file", "") / "home"):
+            with self.subTest(home=home):
+                run = [root / "bin/weft", "run", "--"]
+                named = self.execute(*run, "sh", "-c", 'cat "$OCL_ICD_VENDORS"*.icd', HOME=home)
+                self.assertEqual(named.stdout, f"{root}/lib/libweft.so\n")
+                self.assertIn("correctly", self.execute(*run, SIMPLE, HOME=home).stdout)
+
+
+class Examples(CommandTest):
+    def draw(self, *arguments, **variables):
+        result = self.weft("run", "--", MANDELBROT, "--output", "m.png", *arguments, **variables)
+        return result.stdout, (self.folder / "m.png").read_bytes()
+
+    def test_platform(self):
+        listing = self.weft("run", "--", BUILD / "bin/weft-platform").stdout
+        self.assertRegex(listing, r"^Weft .*\n  .*: CPU, \d+ compute units")
+
+    def test_mandelbrot_starts_with_the_whole_set(self):
+        self.draw("cpu", "--frames", "1", "--platform", "weft")
+        _, width, height, _, *values = self.execute("pngtopnm", "-plain", "m.png").stdout.split()
+        self.assertEqual((width, height), ("720", "720"))
+
+        def black_columns(row):
+            line = values[2160 * row : 2160 * (row + 1)]
+            return [x for x in range(720) if line[3 * x : 3 * x + 3] == ["0"] * 3]
+
+        # The real axis runs from -2.25 to 0.75. The set's two largest parts cover -1.25 to 0.25.
+        self.assertEqual([x for x in black_columns(360) if x >= 240], list(range(240, 601)))
+        self.assertEqual(black_columns(0), [])
+
+    def test_mandelbrot_is_the_same_on_many_devices(self):
+        _, alone = self.draw("cpu", "--frames", "4")
+        report, shared = self.draw("all", "--frames", "4", WEFT_DEVICES="cpu,discrete:4")
+        self.assertEqual(shared, alone)
+        shares = [float(line.split("%")[0]) for line in report.splitlines() if "%" in line]
+        self.assertEqual(len(shares), 5)
+        self.assertGreater(min(shares), 0)
+        self.assertAlmostEqual(sum(shares), 100, delta=0.5)
+
+    def test_mandelbrot_explains_wrong_arguments(self):
+        for arguments, message in [
+            (["gpu"], "no device of that type"),
+            (["--platform", "other"], "There are:\n  Weft"),
+            (["--frames", "0"], "--frames accepts"),
+            (["fpga"], "usage"),
+            (["--frames", "1", "--output", "no/m.png"], "Cannot write no/m.png"),
+        ]:
+            with self.subTest(arguments=arguments):
+                result = self.weft("run", "--", MANDELBROT, *arguments, status=1)
+                self.assertIn(message, result.stderr)
+
+
+if __name__ == "__main__":
+    unittest.main()
