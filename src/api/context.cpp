@@ -60,11 +60,11 @@ cl_context clCreateContextFromType(const cl_context_properties* properties,
 }
 
 cl_int clRetainContext(cl_context context) {
-  return entry(context, [&] { checked(context).retain(); });
+  return entry(context, [&] { retain_for_application(checked(context)); });
 }
 
 cl_int clReleaseContext(cl_context context) {
-  return entry(context, [&] { checked(context).release(); });
+  return entry(context, [&] { release_for_application(checked(context)); });
 }
 
 cl_int clGetContextInfo(cl_context handle, cl_context_info param_name, size_t size, void* value,

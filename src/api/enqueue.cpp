@@ -67,6 +67,8 @@ Memory& Enqueue::image(cl_mem handle, const char* argument) const {
 void Enqueue::submit(Ref<Command> command, bool blocking) const {
   if (!blocking && !event_)
     command->leave_unwatched();
+  if (checking()) [[unlikely]]
+    command->check_mappings();
   queue.enqueue(*command, wait_list_);
   if (blocking) {
     const cl_int status = command->wait();
@@ -77,7 +79,7 @@ void Enqueue::submit(Ref<Command> command, bool blocking) const {
     require(status == CL_COMPLETE, status, "an earlier command of the queue failed");
   }
   if (event_)
-    *event_ = command.leak();
+    *event_ = hand_out(command.leak(), "an enqueue call");
 }
 
 void* Enqueue::map(cl_command_type type, const Region& region, Size3 extent, cl_map_flags flags,

@@ -29,6 +29,7 @@ const Context* context_of(const Handle* handle) {
 cl_int report_failure(const Call& call) noexcept {
   const Error error = current_error();
   try {
+    report_failed_call(call.name, error);
     const std::string message = fmt::format("{}: {} ({})", call.name, error.what(), error.code());
     if (const Context* const context = context_of(call.subject))
       context->report(message);

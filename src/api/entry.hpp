@@ -1,6 +1,7 @@
 // The wrapper round every entry point, and the checks of handles.
 #pragma once
 
+#include "api/misuse.hpp"
 #include "runtime/kernel.hpp"
 #include "runtime/queue.hpp"
 #include "runtime/require.hpp"
@@ -44,7 +45,7 @@ auto entry(const Call& call, cl_int* errcode_ret, Body body) noexcept {
   if constexpr (std::is_pointer_v<decltype(result)>)
     return result;
   else
-    return result ? result.leak()->handle() : nullptr;
+    return result ? hand_out(result.leak(), call.name)->handle() : nullptr;
 }
 
 template <class T>
@@ -54,7 +55,8 @@ bool is_a(const Handle* handle) {
 
 template <class T, class Base>
 T& checked(Base* handle, cl_int code, const char* argument, const char* kind) {
-  require(is_a<T>(handle), code, "{} is not a valid {}", argument, kind);
+  if (!is_a<T>(handle)) [[unlikely]]
+    reject_handle(handle, code, argument, kind);
   return *static_cast<T*>(handle);
 }
 

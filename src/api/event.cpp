@@ -83,11 +83,11 @@ cl_int clSetEventCallback(cl_event handle, cl_int type, Event::Callback pfn_noti
 }
 
 cl_int clRetainEvent(cl_event event) {
-  return entry(event, [&] { checked(event).retain(); });
+  return entry(event, [&] { retain_for_application(checked(event)); });
 }
 
 cl_int clReleaseEvent(cl_event event) {
-  return entry(event, [&] { checked(event).release(); });
+  return entry(event, [&] { release_for_application(checked(event)); });
 }
 
 cl_int clGetEventProfilingInfo(cl_event handle, cl_profiling_info param_name, size_t size,

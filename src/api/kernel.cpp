@@ -116,7 +116,7 @@ cl_int clCreateKernelsInProgram(cl_program handle, cl_uint num_kernels, cl_kerne
             "num_kernels is {}, but the program has {}", num_kernels, made.size());
     if (kernels)
       for (Ref<Kernel>& kernel : made)
-        *kernels++ = kernel.leak();
+        *kernels++ = hand_out(kernel.leak(), "clCreateKernelsInProgram");
     if (num_kernels_ret)
       *num_kernels_ret = made.size();
   });
@@ -127,11 +127,11 @@ cl_kernel clCloneKernel(cl_kernel source_kernel, cl_int* errcode_ret) {
 }
 
 cl_int clRetainKernel(cl_kernel kernel) {
-  return entry(kernel, [&] { checked(kernel).retain(); });
+  return entry(kernel, [&] { retain_for_application(checked(kernel)); });
 }
 
 cl_int clReleaseKernel(cl_kernel kernel) {
-  return entry(kernel, [&] { checked(kernel).release(); });
+  return entry(kernel, [&] { release_for_application(checked(kernel)); });
 }
 
 cl_int clSetKernelArg(cl_kernel kernel, cl_uint index, size_t size, const void* value) {

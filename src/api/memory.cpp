@@ -55,11 +55,11 @@ std::vector<cl_mem_properties> weft::checked_memory_properties(const cl_mem_prop
 }
 
 cl_int clRetainMemObject(cl_mem memobj) {
-  return entry(memobj, [&] { checked(memobj).retain(); });
+  return entry(memobj, [&] { retain_for_application(checked(memobj)); });
 }
 
 cl_int clReleaseMemObject(cl_mem memobj) {
-  return entry(memobj, [&] { checked(memobj).release(); });
+  return entry(memobj, [&] { release_for_application(checked(memobj)); });
 }
 
 cl_int clSetMemObjectDestructorCallback(cl_mem memobj, void(CL_CALLBACK* pfn_notify)(cl_mem, void*),

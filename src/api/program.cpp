@@ -134,11 +134,11 @@ cl_program clCreateProgramWithBuiltInKernels(cl_context handle, cl_uint num_devi
 }
 
 cl_int clRetainProgram(cl_program program) {
-  return entry(program, [&] { checked(program).retain(); });
+  return entry(program, [&] { retain_for_application(checked(program)); });
 }
 
 cl_int clReleaseProgram(cl_program program) {
-  return entry(program, [&] { checked(program).release(); });
+  return entry(program, [&] { release_for_application(checked(program)); });
 }
 
 cl_int clSetProgramSpecializationConstant(cl_program handle, cl_uint spec_id, size_t spec_size,
@@ -223,7 +223,7 @@ cl_program clLinkProgram(cl_context handle, cl_uint num_devices, const cl_device
     require(linked, CL_INVALID_OPERATION, "no input program is a compiled object or a library");
     if (failure && failure->code() == CL_INVALID_LINKER_OPTIONS)
       throw Error(*failure);
-    result = Ref(program).leak();
+    result = hand_out(Ref(program).leak(), "clLinkProgram");
     conclude(*program, failure, pfn_notify, user_data);
   });
   if (errcode_ret)

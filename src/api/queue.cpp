@@ -51,11 +51,11 @@ cl_command_queue clCreateCommandQueueWithProperties(cl_context context, cl_devic
 }
 
 cl_int clRetainCommandQueue(cl_command_queue queue) {
-  return entry(queue, [&] { checked(queue).retain(); });
+  return entry(queue, [&] { retain_for_application(checked(queue)); });
 }
 
 cl_int clReleaseCommandQueue(cl_command_queue queue) {
-  return entry(queue, [&] { checked(queue).release(); });
+  return entry(queue, [&] { release_for_application(checked(queue)); });
 }
 
 cl_int clGetCommandQueueInfo(cl_command_queue handle, cl_command_queue_info param_name, size_t size,

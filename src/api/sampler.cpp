@@ -63,11 +63,11 @@ cl_sampler clCreateSamplerWithProperties(cl_context context,
 }
 
 cl_int clRetainSampler(cl_sampler sampler) {
-  return entry(sampler, [&] { checked(sampler).retain(); });
+  return entry(sampler, [&] { retain_for_application(checked(sampler)); });
 }
 
 cl_int clReleaseSampler(cl_sampler sampler) {
-  return entry(sampler, [&] { checked(sampler).release(); });
+  return entry(sampler, [&] { release_for_application(checked(sampler)); });
 }
 
 cl_int clGetSamplerInfo(cl_sampler handle, cl_sampler_info param_name, size_t size, void* value,

@@ -1,6 +1,7 @@
 // The second of the compiler's two jobs: from a portable module to one variant's machine code.
 #pragma once
 
+#include "artifact/check_launch.hpp"
 #include "artifact/cpu_launch.hpp"
 #include "artifact/target.hpp"
 #include "artifact/variant.hpp"
@@ -58,6 +59,7 @@ struct KernelCode {
   uint32_t local_memory = 0;        ///< For PTX: bytes of shared memory before the local arguments
   std::vector<MergedCode> merged;   ///< For PTX
   CpuCodeInfo cpu;
+  CheckCodeInfo check;
 
   std::string ir;
   std::string assembly;
@@ -65,8 +67,8 @@ struct KernelCode {
 
   template <class Archive>
   void serialize(Archive& archive) {
-    archive(success, log, image, entry, strings, width, local_memory, merged, cpu, ir, assembly,
-            remarks);
+    archive(success, log, image, entry, strings, width, local_memory, merged, cpu, check, ir,
+            assembly, remarks);
   }
 };
 

@@ -9,8 +9,10 @@
 #include <fcntl.h>
 
 namespace weft {
+namespace {
 
-void report(const Finding& finding) noexcept {
+/// `finding` may be null.
+void append(const Finding* finding) noexcept {
   if (!checking())
     return;
   try {
@@ -18,13 +20,25 @@ void report(const Finding& finding) noexcept {
         open(settings().check.c_str(), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666));
     if (!file)
       throw_system_error("cannot write " + settings().check.string());
-    Bytes record = encode(finding);
+    Bytes record = finding != nullptr ? encode(*finding) : Bytes();
     const uint64_t size = record.size();
     record.insert(0, reinterpret_cast<const char*>(&size), sizeof size);
     write_all(file.get(), record);
   } catch (const std::exception& error) {
-    std::fprintf(stderr, "weft: %s\nweft: WEFT_CHECK: %s\n", finding.message.c_str(), error.what());
+    std::fprintf(stderr, "weft: WEFT_CHECK: %s\n", error.what());
+    if (finding != nullptr)
+      std::fprintf(stderr, "weft: %s\n", finding->message.c_str());
   }
+}
+
+} // namespace
+
+void report(const Finding& finding) noexcept {
+  append(&finding);
+}
+
+void report_start() noexcept {
+  append(nullptr);
 }
 
 std::vector<Finding> read_findings(std::string_view bytes) {
@@ -34,7 +48,8 @@ std::vector<Finding> read_findings(std::string_view bytes) {
     bytes.remove_prefix(sizeof size);
     if (size > bytes.size())
       break;
-    findings.push_back(decode<Finding>(bytes.substr(0, size)));
+    if (size != 0)
+      findings.push_back(decode<Finding>(bytes.substr(0, size)));
   }
   return findings;
 }

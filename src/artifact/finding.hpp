@@ -73,13 +73,17 @@ struct Finding {
 };
 
 inline bool checking() {
-  return !settings().check.empty();
+  static const bool on = !settings().check.empty();
+  return on;
 }
 
 /// Does nothing unless checking().
 void report(const Finding& finding) noexcept;
 
-/// The whole findings at the start of what report() wrote.
+/// Leaves a mark without a finding, which tells a clean run from one that never used Weft.
+void report_start() noexcept;
+
+/// The whole findings at the start of the file.
 std::vector<Finding> read_findings(std::string_view bytes);
 
 } // namespace weft

@@ -19,11 +19,18 @@ struct BuildArguments {
   Words options;
 };
 
+struct CheckArguments {
+  std::string json;
+  bool stop = false; ///< In gdb, at each new fault
+};
+
 int info(bool json);
 int run(const Words& program);
 int build(const BuildArguments& arguments);
 int cache_info();
 int cache_clear();
+int check(const CheckArguments& arguments, const Words& program);
+int debug(const Words& program);
 int doctor();
 int trace(const std::string& output, const Words& program);
 

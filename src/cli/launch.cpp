@@ -3,13 +3,12 @@
 #include "support/digest.hpp"
 #include "support/files.hpp"
 #include "support/installation.hpp"
-#include "support/settings.hpp"
+#include "support/scratch.hpp"
 
 #include <fmt/format.h>
 
 #include <csignal>
 #include <cstring>
-#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
@@ -26,41 +25,17 @@ bool registers(const fs::path& vendors, const std::string& entry) {
   }
 }
 
-/// Whoever can write to the folder chooses what the program loads.
-void write_registration(const fs::path& vendors, const std::string& entry) {
-  make_private_directories(vendors);
-  struct stat status{};
-  if (lstat(vendors.c_str(), &status) != 0 || !S_ISDIR(status.st_mode) ||
-      status.st_uid != geteuid() || (status.st_mode & (S_IWGRP | S_IWOTH)) != 0)
-    throw std::runtime_error(fmt::format("'{}' is not yours alone", vendors.string()));
-  if (!registers(vendors, entry))
-    replace_file(vendors / "weft.icd", entry);
-}
-
-/// A folder whose only .icd file names this installation's library. It is not temporary, since the
+/// A folder whose only .icd file names this installation's library. It is left in place, since the
 /// program may start others at any later time.
 fs::path vendors_folder() {
   const std::string entry = library_path().string() + "\n";
-  const fs::path root = library_path().parent_path().parent_path();
-  if (registers(root / "vendors", entry))
-    return root / "vendors";
-
-  const std::string name =
-      fmt::format("weft-vendors-{}-{}", geteuid(), digest(entry).substr(0, 12));
-  const char* const temporary = std::getenv("TMPDIR");
-  std::string failure;
-  for (const fs::path& parent : {settings().cache_dir, fs::path(temporary ? temporary : ""),
-                                 fs::path("/tmp"), fs::path("/dev/shm")}) {
-    try {
-      if (!parent.is_absolute())
-        continue;
-      write_registration(parent / name, entry);
-      return parent / name;
-    } catch (const std::runtime_error& error) {
-      failure += fmt::format("\n  {}", error.what());
-    }
-  }
-  throw std::runtime_error("there is nowhere to write weft.icd; set TMPDIR" + failure);
+  fs::path vendors = library_path().parent_path().parent_path() / "vendors";
+  if (registers(vendors, entry))
+    return vendors;
+  vendors = user_scratch_directory() / ("vendors-" + digest(entry).substr(0, 12));
+  make_private_directories(vendors);
+  replace_file(vendors / "weft.icd", entry);
+  return vendors;
 }
 
 pid_t running_program = 0;

@@ -72,6 +72,12 @@ int dispatch(int argc, char** argv) {
   cache_command->add_option("ACTION", cache_action)->check(CLI::IsMember({"info", "clear"}));
   CLI::App* const doctor_command =
       app.add_subcommand("doctor", "Find out why a platform or a device is missing");
+  CheckArguments check_arguments;
+  CLI::App* const check_command = add_launcher(
+      app, "check", "Run a program, and find bad accesses, races and misuse of the API");
+  check_command->add_option("--json", check_arguments.json, "Also write the faults to this file");
+  check_command->add_flag("--break", check_arguments.stop, "Stop in gdb at a kernel's first fault");
+  CLI::App* const debug_command = add_launcher(app, "debug", "Debug a program's kernels in gdb");
   std::string trace_file = "weft-trace.json";
   CLI::App* const trace_command =
       add_launcher(app, "trace", "Run a program, and record a timeline of its OpenCL work");
@@ -81,6 +87,10 @@ int dispatch(int argc, char** argv) {
     app.parse(static_cast<int>(dashes - argv), argv);
     if (*run_command)
       return run(program(run_command));
+    if (*check_command)
+      return check(check_arguments, program(check_command));
+    if (*debug_command)
+      return debug(program(debug_command));
     if (*trace_command)
       return trace(trace_file, program(trace_command));
     if (*build_command)

@@ -31,6 +31,7 @@ find_library(WEFT_LLD_COMMON lldCommon HINTS ${LLVM_LIBRARY_DIRS} NO_DEFAULT_PAT
 weft_compiler_library(weft_compiler_common common)
 weft_compiler_library(weft_compiler_cpu cpu weft_compiler_common
                       ${WEFT_LLD_ELF} ${WEFT_LLD_COMMON} z zstd)
+weft_compiler_library(weft_compiler_check check weft_compiler_cpu)
 weft_compiler_library(weft_compiler_ptx ptx weft_compiler_common)
 weft_compiler_library(weft_compiler_frontend frontend weft_compiler_common ${WEFT_CLANG_LIBRARY})
 
@@ -42,7 +43,7 @@ set_target_properties(weft-pack PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CUR
 
 add_library(weft_compiler_serve STATIC serve.cpp)
 target_link_libraries(weft_compiler_serve PUBLIC weft_compiler_frontend weft_compiler_cpu
-                                                 weft_compiler_ptx weft_builtins)
+                                                 weft_compiler_check weft_compiler_ptx weft_builtins)
 weft_compile_with_llvm(weft_compiler_serve)
 
 add_subdirectory(process)

@@ -1,5 +1,6 @@
 #include "compiler/serve.hpp"
 
+#include "compiler/check/backend.hpp"
 #include "compiler/common/compile_error.hpp"
 #include "compiler/common/diagnostics.hpp"
 #include "compiler/cpu/backend.hpp"
@@ -17,7 +18,9 @@ KernelCode generate(const CodeRequest& request) {
   KernelCode code;
   try {
     const auto back_end = request.target.kind == Target::Kind::ptx ? ptx::generate : cpu::generate;
-    code = back_end(lower_kernel(context, request), request);
+    code = request.target.debugged || request.target.checked
+ ? check::generate(context, request)
+ : back_end(lower_kernel(context, request), request);
   } catch (const CompileError& error) {
     code.log = std::string(error.what()) + "\n";
   }

@@ -1,3 +1,4 @@
+#include "devices/check/device.hpp"
 #include "devices/cpu/device.hpp"
 #include "support/settings.hpp"
 
@@ -9,6 +10,10 @@ namespace weft {
 
 std::vector<std::unique_ptr<Device>> discover_devices() {
   std::vector<std::unique_ptr<Device>> devices;
+  if (settings().inspecting()) {
+    devices.push_back(check::make_device());
+    return devices;
+  }
 #if __has_include("devices/cuda/discover.hpp")
   if (settings().gpu_devices)
     devices = cuda::discover();

@@ -23,6 +23,9 @@ public:
   /// Says that the application has no event for the command, and does not block on it.
   void leave_unwatched() { watched = !chains_; }
 
+  /// Reports to `weft check` if it uses bytes that the application has mapped.
+  void check_mappings() const;
+
   /// Starts a command that belongs to no queue.
   void schedule(std::span<const Ref<Event>> predecessors);
 

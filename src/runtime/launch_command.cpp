@@ -1,5 +1,6 @@
 #include "runtime/launch_command.hpp"
 
+#include "artifact/finding.hpp"
 #include "runtime/printf.hpp"
 #include "runtime/require.hpp"
 
@@ -46,7 +47,8 @@ public:
     sample_weight_ = choice.sample_weight;
     if (sample_weight_ != 0)
       measure();
-    set_task(Launch{code_->executable.get(), range, block_, local_memory, program_->variables()});
+    set_task(Launch{code_->executable.get(), range, block_, local_memory, program_->variables(), 0,
+                    checking() ? note_extents(kernel) : std::span<const ArgumentExtent>()});
   }
 
 protected:
@@ -71,6 +73,13 @@ private:
     T value{};
     std::memcpy(&value, &block_[parameter.offset], sizeof value);
     return value;
+  }
+
+  std::span<const ArgumentExtent> note_extents(const Kernel& kernel) {
+    for (const Kernel::Argument& argument : kernel.arguments())
+      extents_.push_back({argument.memory ? argument.memory->size() : argument.local_size,
+                          argument.memory && (argument.memory->flags() & CL_MEM_READ_ONLY)});
+    return extents_;
   }
 
   /// Returns the size of the dynamic local memory.
@@ -142,6 +151,7 @@ private:
   std::shared_ptr<LoadedProgram> program_;
   LoadedKernel& kernel_;
   std::pmr::vector<std::byte> block_;
+  std::vector<ArgumentExtent> extents_;
   const LoadedKernel::Code* code_ = nullptr;
   uint32_t sample_weight_ = 0;
 };

@@ -1,5 +1,6 @@
 #include "runtime/memory.hpp"
 
+#include "runtime/checks.hpp"
 #include "runtime/command.hpp"
 
 #include <cstring>
@@ -29,6 +30,12 @@ Memory::Memory(Memory& parent, cl_mem_flags flags, uint64_t offset, uint64_t siz
       host_pointer_(parent.host_pointer_ ? static_cast<char*>(parent.host_pointer_) + offset
                                          : nullptr) {}
 
+Memory::~Memory() {
+  if (!mappings_.empty() && checking())
+    forget_mapping(*this, nullptr);
+  destructor_callbacks.run();
+}
+
 void Memory::initialise(Place from, Size3 extent) {
   // With one device, the bytes go straight to where they will be used.
   const bool direct = context_->devices().size() == 1 && !(flags_ & CL_MEM_ALLOC_HOST_PTR);
@@ -51,6 +58,8 @@ void Memory::initialise(Place from, Size3 extent) {
 
 void Memory::add_mapping(Mapping mapping) {
   const std::lock_guard lock(mutex_);
+  if (checking())
+    note_mapping(*this, mapping);
   mappings_.emplace(mapping.pointer, mapping);
 }
 
@@ -59,6 +68,8 @@ std::optional<Memory::Mapping> Memory::take_mapping(const void* pointer) {
   const auto found = mappings_.find(pointer);
   if (found == mappings_.end())
     return std::nullopt;
+  if (checking())
+    forget_mapping(*this, pointer);
   return mappings_.extract(found).mapped();
 }
 

@@ -28,7 +28,7 @@ public:
   Memory(Context& context, cl_mem_flags flags, uint64_t size, void* host_pointer);
   /// A view of part of `parent`.
   Memory(Memory& parent, cl_mem_flags flags, uint64_t offset, uint64_t size);
-  ~Memory() override { destructor_callbacks.run(); }
+  ~Memory() override;
 
   /// Gives new storage its first content.
   void initialise(Place from, Size3 extent);

@@ -47,6 +47,9 @@ struct _cl_event : weft::Handle {};
 
 namespace weft {
 
+/// Under `weft check`, the memory is kept for a while, so that a stale handle is recognised.
+void free_object(void* object) noexcept;
+
 /// Starts with one reference, which belongs to its maker.
 template <class Base, Tag own_tag>
 class Object : public Base {
@@ -57,6 +60,8 @@ public:
   Object(const Object&) = delete;
   Object& operator=(const Object&) = delete;
   virtual ~Object() { this->tag = Tag::destroyed; }
+  static void* operator new(size_t size) { return ::operator new(size); }
+  static void operator delete(void* object) { free_object(object); }
 
   Base* handle() { return this; }
   uint32_t references() const { return references_.load(std::memory_order_relaxed); }

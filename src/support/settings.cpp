@@ -115,7 +115,7 @@ bool parse_keep_files(Settings& settings, string_view text) {
   return parse_path(text, settings.keep_files);
 }
 
-constexpr Setting table[] = {
+constexpr SettingRow table[] = {
     {"WEFT_DEVICES", "a comma-separated list of cpu, gpu, all and discrete:N, with N from 1 to 16",
      parse_devices},
     {"WEFT_THREADS", "a number from 1 to 4096",
@@ -157,14 +157,14 @@ fs::path default_cache_dir() {
 
 } // namespace
 
-std::span<const Setting> setting_table() {
+std::span<const SettingRow> setting_table() {
   return table;
 }
 
 Settings read_settings(std::vector<std::string>& problems) {
   Settings result;
   result.cache_dir = default_cache_dir();
-  for (const Setting& setting : table)
+  for (const SettingRow& setting : table)
     if (const string_view value = variable(setting.name);
         !value.empty() && !setting.apply(result, value))
       problems.push_back(

@@ -36,14 +36,14 @@ struct Settings {
 const Settings& settings();
 
 /// One row of the table of settings.
-struct Setting {
+struct SettingRow {
   const char* name;
   const char* accepts;
   /// Returns false, and changes nothing, for a bad value.
   bool (*apply)(Settings& settings, std::string_view value);
 };
 
-std::span<const Setting> setting_table();
+std::span<const SettingRow> setting_table();
 
 /// Reads the environment as it is now, and adds a message to `problems` for each bad value.
 Settings read_settings(std::vector<std::string>& problems);

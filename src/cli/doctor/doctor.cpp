@@ -34,7 +34,7 @@ void examine_settings(Findings& findings) {
     });
     if (problem != problems.end())
       findings.problem(*problem, fmt::format("Correct or unset {}.", name));
-    else if (std::ranges::count(setting_table(), name, &Setting::name) != 0)
+    else if (std::ranges::count(setting_table(), name, &SettingRow::name) != 0)
       findings.fine(assignment);
     else
       findings.note(fmt::format("{} is not one of Weft's settings", name));

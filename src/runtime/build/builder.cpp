@@ -5,6 +5,7 @@
 #include "runtime/build/build_cache.hpp"
 #include "runtime/build/compiler_pool.hpp"
 #include "runtime/build/kept_files.hpp"
+#include "runtime/build/visible_source.hpp"
 #include "support/log.hpp"
 #include "support/settings.hpp"
 #include "support/trace.hpp"
@@ -61,6 +62,8 @@ BuildReply build_module(const BuildRequest& request) {
                                            request.source.size(), max_source_size >> 20));
   if (!settings().keep_files.empty())
     keep_source(request);
+  if (request.target.debugged || request.target.checked)
+    return answer<BuildReply>(with_visible_source(request), request.source_name);
   return answer<BuildReply>(request, request.source_name);
 }
 

@@ -1,0 +1,118 @@
+// `weft check` and `weft debug`.
+#include "artifact/finding_text.hpp"
+#include "cli/commands.hpp"
+#include "cli/launch.hpp"
+#include "cli/report_file.hpp"
+#include "cli/text.hpp"
+#include "support/files.hpp"
+
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
+
+#include <algorithm>
+#include <map>
+
+namespace weft::cli {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+/// PyOpenCL would otherwise load binaries that it made without source, names or variables.
+void make_programs_build_from_source() {
+  setenv("PYOPENCL_NO_CACHE", "1", 1);
+}
+
+Words under_gdb(const Words& commands, const Words& program) {
+  Words words{
+      "gdb", "--quiet", "-iex", "set breakpoint pending on", "-iex", "set print thread-events off"};
+  for (const std::string& command : commands)
+    words.insert(words.end(), {"-ex", command});
+  words.emplace_back("--args");
+  words.insert(words.end(), program.begin(), program.end());
+  return words;
+}
+
+/// In the order in which they were first found.
+std::vector<Finding> distinct(std::vector<Finding> findings) {
+  std::vector<Finding> result;
+  std::map<std::pair<Finding::Kind, std::string>, size_t> positions;
+  for (Finding& finding : findings) {
+    const auto [position, is_new] =
+        positions.insert({{finding.kind, finding.identity}, result.size()});
+    if (is_new)
+      result.push_back(std::move(finding));
+    else
+      result[position->second].count += finding.count;
+  }
+  return result;
+}
+
+Json to_json(const Finding& finding) {
+  Json json = {
+      {"kind", kind_name(finding.kind)}, {"count", finding.count}, {"message", finding.message}};
+  if (!finding.kernel.empty())
+    json["kernel"] = finding.kernel;
+  if (const std::optional<Extent>& extent = finding.extent)
+    json["memory"] = {{"space", extent->space},
+                      {"name", extent->name},
+                      {"offset", extent->offset},
+                      {"size", extent->size},
+                      {"object_size", extent->object_size}};
+  for (const Culprit& culprit : finding.culprits)
+    json["work_items"].push_back({{"action", culprit.action},
+                                  {"global_id", culprit.global_id},
+                                  {"local_id", culprit.local_id},
+                                  {"group_id", culprit.group_id},
+                                  {"file", culprit.file},
+                                  {"line", culprit.line},
+                                  {"source", source_text(culprit)}});
+  return json;
+}
+
+} // namespace
+
+int debug(const Words& program) {
+  select_weft();
+  make_programs_build_from_source();
+  setenv("WEFT_DEBUG", "1", 1);
+  return replace_with(under_gdb({}, program));
+}
+
+int check(const CheckArguments& arguments, const Words& program) {
+  select_weft();
+  make_programs_build_from_source();
+  std::optional<ReportFile> json_file;
+  if (!arguments.json.empty())
+    json_file.emplace(arguments.json);
+  const RawRecord record("WEFT_CHECK");
+  setenv("WEFT_DEBUG", arguments.stop ? "1" : "0", 1);
+
+  const int status = run_to_end(arguments.stop ? under_gdb({"run"}, program) : program);
+  const Bytes bytes = read_file(record.path());
+  std::vector<Finding> findings = distinct(read_findings(bytes));
+  // A program that gives up does not tidy up, and its leaks would bury the cause.
+  if (status != 0)
+    std::erase_if(findings, [](const Finding& found) { return found.kind == Finding::Kind::leak; });
+  Json list = Json::array();
+  for (const Finding& finding : findings) {
+    fmt::print(stderr, "\n{}", finding_text(finding));
+    list.push_back(to_json(finding));
+  }
+  if (!findings.empty())
+    fmt::print(stderr, "\nweft check: {} found\n", count_text(findings.size(), "fault", "faults"));
+  else if (record.was_used())
+    fmt::print(stderr, "weft check: no fault found\n");
+  else
+    fmt::print(stderr, "weft check: nothing was checked, since the program did not use Weft\n");
+
+  if (json_file) {
+    const Json whole = {
+        {"exit_status", status}, {"used_weft", record.was_used()}, {"faults", list}};
+    json_file->write([&](std::FILE* file) {
+      fmt::print(file, "{}\n", whole.dump(2, ' ', false, Json::error_handler_t::replace));
+    });
+  }
+  return status != 0 ? status : findings.empty() ? 0 : 1;
+}
+
+} // namespace weft::cli

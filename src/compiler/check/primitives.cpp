@@ -1,0 +1,143 @@
+#include "compiler/check/primitives.hpp"
+
+#include "compiler/common/compile_error.hpp"
+
+#include <llvm/ADT/StringSwitch.h>
+#include <llvm/IR/DIBuilder.h>
+
+namespace weft::compiler::check {
+
+using namespace llvm;
+
+namespace {
+
+using SiteKind = CheckSite::Kind;
+
+/// A 64-bit word, or the first of three, in the CheckItem or its CheckGroup.
+struct Field {
+  bool in_group;
+  size_t offset;
+};
+
+constexpr Field global_id{false, offsetof(CheckItem, global_id)};
+constexpr Field local_id{false, offsetof(CheckItem, local_id)};
+constexpr Field group_id{true, offsetof(CheckGroup, id)};
+
+std::optional<Field> field_for(StringRef primitive) {
+  return StringSwitch<std::optional<Field>>(primitive)
+      .Case("global_id", global_id)
+      .Case("local_id", local_id)
+      .Case("group_id", group_id)
+      .Case("sub_group_local_id", Field{false, offsetof(CheckItem, lane)})
+      .Case("global_offset", Field{true, offsetof(CheckGroup, range.offset)})
+      .Case("global_size", Field{true, offsetof(CheckGroup, range.global)})
+      .Case("enqueued_local_size", Field{true, offsetof(CheckGroup, range.local)})
+      .Case("work_dim", Field{true, offsetof(CheckGroup, range.dimensions)})
+      .Case("local_size", Field{true, offsetof(CheckGroup, size)})
+      .Case("num_groups", Field{true, offsetof(CheckGroup, groups)})
+      .Case("program_variables", Field{true, offsetof(CheckGroup, program_variables)})
+      .Case("printf_buffer", Field{true, offsetof(CheckGroup, printf_buffer)})
+      .Default(std::nullopt);
+}
+
+std::optional<SiteKind> meeting_for(StringRef primitive) {
+  return StringSwitch<std::optional<SiteKind>>(primitive)
+      .Case("barrier", SiteKind::barrier)
+      .Case("sub_group_barrier", SiteKind::sub_group_barrier)
+      .Case("sub_group_ballot", SiteKind::ballot)
+      .Case("sub_group_shuffle", SiteKind::shuffle)
+      .Default(std::nullopt);
+}
+
+class Expander {
+public:
+  Expander(ItemFunction& item, unsigned sub_group_size)
+      : item_(item), sub_group_size_(sub_group_size) {}
+
+  /// They are globals so that every inlined function sees them.
+  void declare_ids() {
+    Module& module = *item_.function().getParent();
+    DICompileUnit* const unit = item_.function().getSubprogram()->getUnit();
+    DIBuilder debug(module, true, unit);
+    DIType* const word = debug.createBasicType("size_t", 64, dwarf::DW_ATE_unsigned);
+    DIType* const triple = debug.createArrayType(
+        192, 64, word, debug.getOrCreateArray(debug.getOrCreateSubrange(0, 3)));
+    Type* const type = ArrayType::get(Type::getInt64Ty(module.getContext()), 3);
+    for (const auto& [name, field] : {std::pair("weft_global_id", global_id),
+                                      {"weft_local_id", local_id},
+                                      {"weft_group_id", group_id}}) {
+      auto* const variable = new GlobalVariable(module, type, false, GlobalValue::InternalLinkage,
+                                                Constant::getNullValue(type), name);
+      variable->addDebugInfo(
+          debug.createGlobalVariableExpression(unit, name, "", unit->getFile(), 0, triple, true));
+      shown_ids_.emplace_back(variable, field);
+    }
+    debug.finalize();
+    IRBuilder<> builder(item_.end_of_setup());
+    show_ids(builder);
+  }
+
+  Value* expand(CallInst& call, StringRef primitive) {
+    IRBuilder<> builder(&call);
+    const auto operand = [&](unsigned index) {
+      return index < call.arg_size() ? call.getArgOperand(index) : builder.getInt32(0);
+    };
+    if (const std::optional<Field> field = field_for(primitive))
+      return builder.CreateLoad(
+          call.getType(),
+          builder.CreateGEP(builder.getInt64Ty(), address(builder, *field), operand(0)));
+    if (const std::optional<SiteKind> kind = meeting_for(primitive)) {
+      CallInst* const result =
+          item_.call_hook(builder, offsetof(CheckHooks, meet), builder.getInt32Ty(),
+                          {item_.add_site({.kind = *kind}, call), operand(0), operand(1)});
+      if (*kind == SiteKind::barrier)
+        item_.stop_if_asked(*result);
+      IRBuilder<> next(result->getNextNode());
+      show_ids(next);
+      return result;
+    }
+    if (primitive == "max_sub_group_size")
+      return builder.getInt32(sub_group_size_);
+    if (primitive == "is_local" || primitive == "is_private")
+      return item_.call_hook(builder,
+                             primitive == "is_local" ? offsetof(CheckHooks, is_local)
+                                                     : offsetof(CheckHooks, is_private),
+                             builder.getInt32Ty(), operand(0));
+    throw CompileError("internal error: no way to check __weft_" + primitive.str());
+  }
+
+private:
+  Value* address(IRBuilder<>& builder, Field field) const {
+    return field.in_group ? item_.in_group(builder, field.offset)
+                          : item_.in_item(builder, field.offset);
+  }
+
+  void show_ids(IRBuilder<>& builder) const {
+    for (const auto& [variable, field] : shown_ids_)
+      builder.CreateMemCpy(variable, Align(8), address(builder, field), Align(8), sizeof(Size3));
+  }
+
+  ItemFunction& item_;
+  unsigned sub_group_size_;
+  SmallVector<std::pair<GlobalVariable*, Field>, 3> shown_ids_;
+};
+
+} // namespace
+
+void expand_primitives(ItemFunction& item, unsigned sub_group_size) {
+  Expander expander(item, sub_group_size);
+  if (item.debugged() && item.function().getSubprogram())
+    expander.declare_ids();
+  for (Instruction* instruction : item.body()) {
+    auto* const call = dyn_cast<CallInst>(instruction);
+    StringRef name = call && call->getCalledFunction() ? call->getCalledFunction()->getName() : "";
+    if (!name.consume_front("__weft_"))
+      continue;
+    Value* const result = expander.expand(*call, name);
+    if (!call->use_empty())
+      call->replaceAllUsesWith(result);
+    call->eraseFromParent();
+  }
+}
+
+} // namespace weft::compiler::check

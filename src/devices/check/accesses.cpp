@@ -1,0 +1,271 @@
+#include "devices/check/accesses.hpp"
+
+#include "devices/check/races.hpp"
+
+#include <fmt/format.h>
+
+#include <cstring>
+
+namespace weft::check {
+namespace {
+
+using Fault = Finding::Kind;
+using SiteKind = CheckSite::Kind;
+
+constexpr Record::Kind record_kind(SiteKind kind) {
+  constexpr Record::Kind kinds[] = {Record::read, Record::write, Record::atomic_read,
+                                    Record::atomic_write, Record::atomic_write};
+  return kinds[static_cast<size_t>(kind)];
+}
+
+const char* action_name(Record::Kind kind) {
+  return kind == Record::read ? "read" : kind == Record::write ? "write" : "atomic";
+}
+
+/// Where a bad access goes instead. It is as large and as aligned as the largest type.
+void* harmless_memory() {
+  alignas(max_alignment) static thread_local std::byte memory[max_alignment];
+  return std::memset(memory, 0, sizeof memory);
+}
+
+/// An access with all that a report on it needs.
+struct Access {
+  Item& item;
+  Group& group;
+  uint32_t site;
+  Record::Kind kind;
+  std::byte* address;
+  uint64_t size;
+  const Region* region;
+  uint64_t offset;
+};
+
+std::string explain(const Access& access, Fault fault) {
+  const std::string what = fmt::format("{} of {} byte{}", action_name(access.kind), access.size,
+                                       access.size == 1 ? "" : "s");
+  if (access.region == nullptr)
+    return fmt::format("{} at {}, which is in no buffer or variable", what,
+                       static_cast<void*>(access.address));
+  const Region& region = *access.region;
+  const std::string where =
+      fmt::format("{} at offset {} of {} '{}'", what, static_cast<int64_t>(access.offset),
+                  region.space, region.name);
+  switch (fault) {
+  case Fault::out_of_bounds:
+    if (region.begin == nullptr && region.variable == Region::no_variable)
+      return where + ", which is a null pointer";
+    return fmt::format("{}, which has {} bytes", where, region.size);
+  case Fault::misaligned:
+    return fmt::format("{}, which must be a multiple of {}", where,
+                       access.group.site(access.site).alignment);
+  case Fault::read_only_write:
+    return where + ", which kernels may only read";
+  case Fault::uninitialised_read:
+    return where + ", which nothing has written";
+  default:
+    return where + ", which is not ordered with another work-item's access";
+  }
+}
+
+/// By value, so that the common path can keep the access in registers.
+// NOLINTNEXTLINE(performance-unnecessary-value-param)
+[[gnu::cold, gnu::noinline]] void report_access(const Access access, Fault fault,
+                                                std::optional<Record> rival = {}) {
+  Group& group = access.group;
+  const LaunchPlan& plan = group.plan();
+  const Faults::Key key{fault, access.site, access.region, rival ? rival->line() : 0};
+  access.item.stop |= group.faults.add(key, [&] {
+    Finding finding{.message = explain(access, fault),
+                    .kernel = plan.kernel.info.name,
+                    .dimensions = static_cast<uint32_t>(group.range.dimensions),
+                    .culprits = {plan.culprit(action_name(access.kind), group.number(),
+                                              access.item.index, group.site(access.site).line)}};
+    if (const Region* const region = access.region)
+      finding.extent = {std::string(region->space), std::string(region->name),
+                        static_cast<int64_t>(access.offset), access.size, region->size};
+    if (rival) {
+      const uint64_t number = rival->item() - plan.first_item;
+      finding.culprits.push_back(plan.culprit(action_name(rival->kind()), number / plan.group_items,
+                                              number % plan.group_items, rival->line()));
+    }
+    return finding;
+  });
+}
+
+Access locate(CheckItem* item, uint32_t site, uint32_t object, std::byte* address,
+              Record::Kind kind, uint64_t size) {
+  auto& group = static_cast<Group&>(*item->group);
+  const Region* const region = group.regions.find(*item, object, address);
+  return {static_cast<Item&>(*item),
+          group,
+          site,
+          kind,
+          address,
+          size,
+          region,
+          region != nullptr ? region->offset_of(*item, address) : 0};
+}
+
+const CheckSite& site_of(const CheckItem* item, uint32_t site) {
+  return static_cast<const Group*>(item->group)->site(site);
+}
+
+/// A misaligned access is reported but done, since the host can, unless it is an atomic.
+bool is_allowed(const Access& access) {
+  const Region* const region = access.region;
+  if (region == nullptr || access.offset > region->size ||
+      access.size > region->size - access.offset)
+    return report_access(access, Fault::out_of_bounds), false;
+  if ((access.kind & Record::write) != 0 && region->read_only)
+    return report_access(access, Fault::read_only_write), false;
+  const Address mask = access.group.site(access.site).alignment - 1;
+  if ((reinterpret_cast<Address>(access.address) & mask) == 0)
+    return true;
+  report_access(access, Fault::misaligned);
+  return (access.kind & Record::atomic_read) == 0;
+}
+
+RaceCheck race_check(const Access& access) {
+  const Record record(access.group.first_item() + access.item.index, access.item.epoch,
+                      access.group.site(access.site).line, access.kind);
+  return {access.group, access.item, *access.region, record, access.offset, access.size};
+}
+
+/// For all but plain writes.
+void watch_for_races(const Access& access) {
+  if (!access.region->may_race)
+    return;
+  const RaceCheck check = race_check(access);
+  if (const std::optional<Record> rival = check.find_rival([](uint64_t) { return true; }))
+    report_access(access, Fault::data_race, rival);
+  check.record();
+}
+
+/// `byte_at(i)` is byte i of the value that `perform` writes.
+template <class ByteAt, class Perform>
+void write(const Access& access, const ByteAt& byte_at, const Perform& perform) {
+  if (!is_allowed(access))
+    return;
+  const Region& region = *access.region;
+  if (region.shadow != nullptr)
+    region.shadow->written.mark(region.shadow_offset + access.offset, access.size);
+  if (!region.may_race)
+    return perform();
+  const RaceCheck check = race_check(access);
+  const auto differs = [&](uint64_t index) { return access.address[index] != byte_at(index); };
+  if (const std::optional<Record> rival = check.find_rival(differs))
+    report_access(access, Fault::data_race, rival);
+  perform();
+  check.record();
+}
+
+void* read_or_update(const Access& access, const CheckSite& site) {
+  if (!is_allowed(access))
+    return harmless_memory();
+  if (Shadow* const shadow = access.region->shadow) {
+    const uint64_t offset = access.region->shadow_offset + access.offset;
+    if (site.kind != SiteKind::atomic_write && !shadow->written.all(offset, access.size))
+      report_access(access, Fault::uninitialised_read);
+    if ((access.kind & Record::write) != 0)
+      shadow->written.mark(offset, access.size);
+    if (access.kind != Record::read && site.acquires) {
+      access.item.acquired_local = true;
+      access.item.acquired_global |= !access.region->is_local;
+    }
+    watch_for_races(access);
+  }
+  return access.address;
+}
+
+/// Most accesses are of one aligned word, for which the loops over words and bits fold away.
+bool is_one_word(const Access& access) {
+  return access.size == 4 && access.region != nullptr &&
+         (access.region->shadow_offset + access.offset) % 4 == 0;
+}
+
+[[gnu::flatten]] void* on_access(CheckItem* item, uint32_t site, uint32_t object,
+                                 std::byte* address) {
+  const CheckSite& place = site_of(item, site);
+  Access access = locate(item, site, object, address, record_kind(place.kind), place.size);
+  if (place.kind != SiteKind::read || !is_one_word(access))
+    return read_or_update(access, place);
+  access.kind = Record::read;
+  access.size = 4;
+  return read_or_update(access, place);
+}
+
+[[gnu::flatten]] void on_store(CheckItem* item, uint32_t site, uint32_t object, std::byte* address,
+                               const void* value) {
+  Access access = locate(item, site, object, address, Record::write, site_of(item, site).size);
+  const auto byte_at = [&](uint64_t index) { return static_cast<const std::byte*>(value)[index]; };
+  if (!is_one_word(access))
+    return write(access, byte_at, [&] { std::memcpy(address, value, access.size); });
+  access.size = 4;
+  write(access, byte_at, [&] { std::memcpy(address, value, 4); });
+}
+
+void on_fill(CheckItem* item, uint32_t site, uint32_t object, std::byte* address, uint32_t byte,
+             uint64_t size) {
+  if (size != 0)
+    write(
+        locate(item, site, object, address, Record::write, size),
+        [&](uint64_t) { return static_cast<std::byte>(byte); },
+        [&] { std::memset(address, static_cast<int>(byte), size); });
+}
+
+/// A struct may have padding and members that are not in use, so one written byte is enough.
+void on_copy(CheckItem* item, uint32_t site, uint32_t object, std::byte* address,
+             uint32_t from_object, std::byte* from, uint64_t size) {
+  if (size == 0)
+    return;
+  const Access source = locate(item, site + 1, from_object, from, Record::read, size);
+  if (!is_allowed(source))
+    return on_fill(item, site, object, address, 0, size);
+  if (const Shadow* const shadow = source.region->shadow) {
+    if (shadow->written.none(source.region->shadow_offset + source.offset, size))
+      report_access(source, Fault::uninitialised_read);
+    watch_for_races(source);
+  }
+  write(
+      locate(item, site, object, address, Record::write, size),
+      [&](uint64_t index) { return from[index]; }, [&] { std::memmove(address, from, size); });
+}
+
+void on_divide_by_zero(CheckItem* item, uint32_t site) {
+  auto& group = static_cast<Group&>(*item->group);
+  item->stop |= group.faults.add({Fault::division_by_zero, site}, [&] {
+    return Finding{
+        .message = "the result of an integer division by zero is undefined",
+        .kernel = group.plan().kernel.info.name,
+        .dimensions = static_cast<uint32_t>(group.range.dimensions),
+        .culprits = {group.plan().culprit("division", group.number(),
+                                          static_cast<Item*>(item)->index, group.site(site).line)}};
+  });
+}
+
+/// The end of an array belongs to it too.
+std::string_view space_of(CheckItem* item, std::byte* address) {
+  Regions& regions = static_cast<Group*>(item->group)->regions;
+  const Region* region = regions.find(*item, unknown_object, address);
+  if (region == nullptr && address != nullptr)
+    region = regions.find(*item, unknown_object, address - 1);
+  return region != nullptr ? region->space : "";
+}
+
+} // namespace
+
+CheckHooks access_hooks() {
+  return {.access = on_access,
+          .store = on_store,
+          .copy = on_copy,
+          .fill = on_fill,
+          .divide_by_zero = on_divide_by_zero,
+          .is_local = [](CheckItem* item, std::byte* address) -> uint32_t {
+            return space_of(item, address) == "local";
+          },
+          .is_private = [](CheckItem* item, std::byte* address) -> uint32_t {
+            return space_of(item, address) == "private";
+          }};
+}
+
+} // namespace weft::check

@@ -1,0 +1,79 @@
+#include "devices/check/memory.hpp"
+
+#include "support/bytes.hpp"
+
+#include <cstring>
+
+namespace weft::check {
+namespace {
+
+/// A pointer of unknown origin is judged by its address, and should not reach a neighbour easily.
+constexpr uint64_t gap = 1024;
+
+Address row_of(const Place& place, uint64_t row, uint64_t slice) {
+  return place.address + row * place.row_pitch + slice * place.slice_pitch;
+}
+
+} // namespace
+
+Allocation::Allocation(uint64_t size)
+    : shadow(size), size_(size),
+      block_(static_cast<std::byte*>(allocate_zeroed(size + max_alignment + gap))),
+      begin_(reinterpret_cast<std::byte*>(
+          round_up(reinterpret_cast<Address>(block_.get()), max_alignment))) {}
+
+std::shared_ptr<Allocation> Memory::allocate(uint64_t size) {
+  auto allocation = std::make_shared<Allocation>(size);
+  const std::lock_guard lock(mutex_);
+  return allocations_[reinterpret_cast<Address>(allocation->begin())] = allocation;
+}
+
+void Memory::free(Address address) {
+  const std::lock_guard lock(mutex_);
+  allocations_.erase(address);
+}
+
+std::shared_ptr<Allocation> Memory::find(Address address) const {
+  const std::lock_guard lock(mutex_);
+  const auto below = allocations_.lower_bound(address);
+  if (below == allocations_.end() || address - below->first > below->second->size())
+    return nullptr;
+  return below->second;
+}
+
+void Memory::run(const Copy& copy) const {
+  const std::shared_ptr<Allocation> target = find(copy.to.address);
+  // The host's writes to shared memory are not seen, so all of it counts as written for good.
+  const std::shared_ptr<Allocation> source = copy.to.on_device ? find(copy.from.address) : nullptr;
+  const auto [bytes, rows, slices] = copy.extent;
+  for (uint64_t slice = 0; slice < slices; ++slice)
+    for (uint64_t row = 0; row < rows; ++row) {
+      const Address to = row_of(copy.to, row, slice);
+      const Address from = row_of(copy.from, row, slice);
+      std::memmove(reinterpret_cast<void*>(to), reinterpret_cast<void*>(from), bytes);
+      if (target && source)
+        target->shadow.written.copy(target->offset_of(to), source->shadow.written,
+                                    source->offset_of(from), bytes);
+      else if (target)
+        target->shadow.written.mark_from_host(target->offset_of(to), bytes);
+    }
+}
+
+void Memory::run(const Fill& fill) const {
+  const std::shared_ptr<Allocation> target = find(fill.to.address);
+  const auto [bytes, rows, slices] = fill.extent;
+  std::array<std::byte, 4096> block;
+  for (size_t i = 0; i < std::min<uint64_t>(bytes, block.size()); ++i)
+    block[i] = fill.pattern[i % fill.pattern_size];
+  for (uint64_t slice = 0; slice < slices; ++slice)
+    for (uint64_t row = 0; row < rows; ++row) {
+      const Address to = row_of(fill.to, row, slice);
+      for (uint64_t done = 0; done < bytes; done += block.size())
+        std::memcpy(reinterpret_cast<void*>(to + done), block.data(),
+                    std::min<uint64_t>(bytes - done, block.size()));
+      if (target)
+        target->shadow.written.mark_from_host(target->offset_of(to), bytes);
+    }
+}
+
+} // namespace weft::check
