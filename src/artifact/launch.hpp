@@ -35,6 +35,9 @@ struct ImageDescriptor {
   uint32_t height;
   uint32_t depth;  ///< Slices, or the layers of an array, 1D or 2D
   uint32_t format; ///< cl_channel_order << 16 | cl_channel_type
+  /// Left zero by the runtime. A device may put handles of its own here.
+  uint64_t nearest_texture = 0;
+  uint64_t linear_texture = 0;
 };
 
 /// The start of a launch's printf buffer. Records follow it, each a PrintfItem that holds the size

@@ -21,6 +21,8 @@ struct GridHeader {
   std::array<uint32_t, 3> enqueued_local;
   uint32_t dimensions;
   uint32_t local_arguments; ///< Bytes for one group, a multiple of max_alignment
+  /// Whether each read-only 2D image with a format that textures serve has its textures.
+  uint32_t textures_ready;
 };
 
 constexpr uint32_t max_block_size = 1024;

@@ -3,6 +3,8 @@
 #include "artifact/ptx_launch.hpp"
 #include "compiler/common/pipeline.hpp"
 #include "compiler/ptx/machine.hpp"
+#include "compiler/ptx/merge/merge_groups.hpp"
+#include "compiler/ptx/merge/merged_forms.hpp"
 #include "compiler/ptx/passes.hpp"
 
 #include <fmt/format.h>
@@ -62,6 +64,7 @@ Function& retarget(LoweredKernel& kernel, const Variant& variant, const TargetMa
   if (kernel.info.flushes_denormals)
     entry.addFnAttr("denormal-fp-math-f32", "preserve-sign,preserve-sign");
   bound_block(entry, variant, kernel.max_registers);
+  split_on_textures(entry);
   lower_primitives(entry, variant);
   order_atomics(entry);
   if (!kernel.reproducible)
@@ -103,6 +106,12 @@ KernelCode generate(LoweredKernel kernel, const CodeRequest& request) {
                   .entry = entry.getName().str(),
                   .strings = std::move(kernel.strings),
                   .width = request.target.sub_group_size};
+  // Tools that look at a kernel's lines should also see the blocks that the program asked for.
+  if (kernel.optimise && kernel.vectorise && !kernel.debug && request.variant.small_ids)
+    for (const MergedForm& form : merged_forms(entry, *machine)) {
+      const uint32_t local_memory = lay_out_shared_memory(only_function(*form.module));
+      code.merged.push_back({emit(*form.module, *machine), form.groups, local_memory});
+    }
   code.local_memory = lay_out_shared_memory(entry);
   if (request.listings)
     raw_string_ostream(code.ir) << module;
@@ -122,10 +131,16 @@ std::vector<NamedPass> named_passes() {
          lower_primitives(only_function(module),
                           {.local_size = {16, 4, 1}, .zero_offset = true, .small_ids = true});
        }},
+      {"ptx-split-on-textures", on_kernel<split_on_textures>},
       {"ptx-order-atomics", on_kernel<order_atomics>},
       {"ptx-approximate-math", on_kernel<approximate_math>},
       {"ptx-mark-read-only-buffers", on_kernel<mark_read_only_buffers>},
       {"ptx-request-unrolling", on_kernel<request_unrolling>},
+      {"ptx-merge-two-groups",
+       [](Module& module) {
+         if (is_mergeable(only_function(module)))
+           merge_groups(only_function(module), 0, 2, 1);
+       }},
       {"ptx-lay-out-shared-memory", on_kernel<lay_out_shared_memory>},
   };
 }

@@ -45,6 +45,8 @@ public:
       return is_in_space(call, Intrinsic::nvvm_isspacep_shared);
     if (name == "is_private")
       return is_in_space(call, Intrinsic::nvvm_isspacep_local);
+    if (name == "read_texture")
+      return read_texture(call);
     if (name == "program_variables")
       return read_header(builder_, call.getType(), offsetof(GridHeader, program_variables));
     if (name == "printf_buffer")
@@ -118,6 +120,19 @@ private:
     return builder_.CreateIntrinsic(Intrinsic::nvvm_activemask, {});
   }
 
+  Value* read_texture(CallInst& call) {
+    CallInst* channels = builder_.CreateIntrinsic(Intrinsic::nvvm_tex_unified_2d_v4f32_f32,
+                                                  SmallVector<Value*>(call.args()));
+    // An image that a kernel samples cannot change while it runs.
+    channels->setDoesNotAccessMemory();
+    channels->addFnAttr(Attribute::WillReturn);
+    Value* colour = PoisonValue::get(call.getType());
+    for (unsigned channel = 0; channel < 4; ++channel)
+      colour = builder_.CreateInsertElement(colour, builder_.CreateExtractValue(channels, channel),
+                                            channel);
+    return colour;
+  }
+
   Value* is_in_space(CallInst& call, Intrinsic::ID test) {
     return builder_.CreateZExt(builder_.CreateIntrinsic(test, {call.getArgOperand(0)}),
                                call.getType());
@@ -169,6 +184,15 @@ void lower_primitives(Function& entry, const Variant& variant) {
   for (Instruction& instruction : make_early_inc_range(instructions(entry))) {
     auto* call = dyn_cast<CallInst>(&instruction);
     StringRef name = call && call->getCalledFunction() ? call->getCalledFunction()->getName() : "";
+    // Clang took the intrinsics that built-ins name for ordinary functions, which are convergent.
+    if (name.starts_with("llvm.nvvm.")) {
+      call->setAttributes({});
+      call->setCallingConv(CallingConv::C);
+      Function& callee = *call->getCalledFunction();
+      callee.setCallingConv(CallingConv::C);
+      callee.setAttributes(Intrinsic::getAttributes(entry.getContext(), callee.getIntrinsicID(),
+                                                    callee.getFunctionType()));
+    }
     if (!name.consume_front("__weft_"))
       continue;
     Value* result = lowering.lower(*call, name);

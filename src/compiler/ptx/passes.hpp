@@ -18,6 +18,10 @@ void keep_only_lines(llvm::Module& module);
 /// local argument becomes a local variable of unknown size.
 llvm::Function& make_entry(llvm::Function& kernel);
 
+/// If the kernel asks whether it has textures, makes that one branch between two copies of its
+/// body, so that no branch stands between the reads of a filter.
+void split_on_textures(llvm::Function& entry);
+
 /// Implements builtins/primitives.h.
 void lower_primitives(llvm::Function& entry, const Variant& variant);
 

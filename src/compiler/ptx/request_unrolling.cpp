@@ -17,12 +17,16 @@ namespace {
 // In instructions after unrolling.
 constexpr uint64_t short_loop = 1200;
 constexpr uint64_t loop_that_frees_an_array = 8000;
-constexpr uint64_t partly_unrolled_body = 200;
+constexpr uint64_t partly_unrolled_body = 256;
 constexpr uint64_t growth_of_kernel = 60'000;
 
 constexpr unsigned most_turns = 8;
 /// A thread has 255 registers of 4 bytes.
 constexpr uint64_t largest_array_in_registers = 768;
+
+bool takes_time(const Instruction& instruction) {
+  return !isa<PHINode, ExtractElementInst, InsertElementInst, ShuffleVectorInst>(instruction);
+}
 
 bool indexes_small_array(const Loop& loop) {
   for (const BasicBlock* block : loop.blocks())
@@ -67,7 +71,7 @@ public:
       size += request(*inner);
     for (const BasicBlock* block : loop.blocks())
       if (loops_.getLoopFor(block) == &loop)
-        size += block->size();
+        size += count_if(*block, takes_time);
     if (hasUnrollTransformation(&loop) != TM_Unspecified)
       return size;
 

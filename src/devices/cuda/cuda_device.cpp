@@ -14,12 +14,13 @@ namespace {
 struct Session {
   Session(ContextHandle context, bool shares_pages)
       : context(context), shares_pages(shares_pages), dispatcher(context),
-        allocator(dispatcher.releaser()) {}
+        allocator(dispatcher.releaser()), textures(dispatcher.releaser()) {}
 
   ContextHandle context;
   bool shares_pages; ///< The host may use managed memory while a kernel runs
   Dispatcher dispatcher;
   Allocator allocator;
+  Textures textures;
 };
 
 class CudaDevice final : public Device {
@@ -39,8 +40,10 @@ public:
     return on_card([&](Session& session) { return session.allocator.allocate(size); });
   }
 
-  void free(Address address, uint64_t /*size*/) noexcept override {
-    session_.load()->allocator.free(address);
+  void free(Address address, uint64_t size) noexcept override {
+    Session& session = *session_;
+    session.textures.forget(address, size);
+    session.allocator.free(address);
   }
 
   std::shared_ptr<void> allocate_host(uint64_t size, HostMemory purpose) override {
@@ -71,7 +74,8 @@ public:
 
   std::unique_ptr<Executable> load(const KernelInfo& kernel, const KernelCode& code) override {
     return on_card([&](Session& session) {
-      return std::make_unique<LoadedKernel>(kernel, code, info(), session.dispatcher.releaser());
+      return std::make_unique<LoadedKernel>(kernel, code, info(), session.dispatcher.releaser(),
+                                            session.textures);
     });
   }
 

@@ -42,6 +42,7 @@ Dispatcher::Dispatcher(ContextHandle context)
                .rest = [this] { releaser_.flush(); }}) {}
 
 std::optional<Ticket> Dispatcher::submit(Task& task, std::span<const Ticket> after) noexcept {
+  const bool watched = task.watched;
   std::optional<Ticket> ticket;
   std::optional<Error> error;
   try {
@@ -56,7 +57,7 @@ std::optional<Ticket> Dispatcher::submit(Task& task, std::span<const Ticket> aft
   }
   if (!ticket)
     hold({&task, {after.begin(), after.end()}, std::move(error)});
-  poller_.wake();
+  poller_.wake(watched || !ticket);
   return ticket;
 }
 
@@ -64,7 +65,7 @@ std::optional<Ticket> Dispatcher::submit(Task& task, std::span<const Ticket> aft
 std::optional<Ticket> Dispatcher::enqueue(Task& task, std::span<const Ticket> after) {
   if (const auto* launch = std::get_if<Launch>(&task.operation)) {
     const LoadedKernel& kernel = kernel_of(*launch);
-    const LoadedKernel::Form& form = kernel.choose(*launch);
+    const size_t form = kernel.choose(*launch);
     return streams_.add({&task}, after,
                         [&](StreamHandle stream) { kernel.enqueue(*launch, form, stream); });
   }

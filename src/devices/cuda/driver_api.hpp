@@ -1,6 +1,7 @@
 // The part of the CUDA driver API that Weft uses, so that building Weft needs no toolkit.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 
@@ -24,18 +25,12 @@ enum class Result : int {
 };
 
 enum class Attribute : int {
-  max_threads_per_block = 1,
   max_block_x = 2,
   max_block_y = 3,
   max_block_z = 4,
-  max_grid_x = 5,
-  max_grid_y = 6,
-  max_grid_z = 7,
   warp_size = 10,
-  max_pitch = 11,
   max_registers_per_block = 12,
   clock_khz = 13,
-  texture_alignment = 14,
   gpu_overlap = 15,
   multiprocessors = 16,
   kernel_timeout = 17,
@@ -46,7 +41,6 @@ enum class Attribute : int {
   l2_cache_size = 38,
   async_engines = 40,
   pci_domain = 50,
-  texture_pitch_alignment = 51,
   capability_major = 75,
   capability_minor = 76,
   concurrent_managed_access = 89,
@@ -78,6 +72,25 @@ struct Copy2d {
   Side to;
   size_t bytes = 0;
   size_t rows = 0;
+};
+
+/// Pitched memory with 8-bit channels.
+struct TextureResource {
+  int type = 3;
+  uint64_t address = 0;
+  int format = 1;
+  unsigned channels = 0;
+  size_t width = 0;
+  size_t height = 0;
+  size_t pitch = 0;
+  std::array<int, 24> zeros{};
+};
+
+/// Takes coordinates in pixels, clamps them to the edge, and gives channels between 0 and 1.
+struct TextureSampling {
+  std::array<int, 3> addressing{1, 1, 1};
+  int linear = 0;
+  std::array<int, 22> zeros{};
 };
 
 // Each function is named as libcuda.so.1 exports it. All of them are in CUDA 11.0.
@@ -118,11 +131,15 @@ struct Copy2d {
   X(cuLaunchKernel, FunctionHandle function, unsigned grid_x, unsigned grid_y, unsigned grid_z,    \
     unsigned block_x, unsigned block_y, unsigned block_z, unsigned shared_bytes,                   \
     StreamHandle stream, void** parameters, void** extra)                                          \
+  X(cuTexObjectCreate, uint64_t* texture, const TextureResource* resource,                         \
+    const TextureSampling* sampling, const void* view)                                             \
+  X(cuTexObjectDestroy, uint64_t texture)                                                          \
   X(cuStreamCreate, StreamHandle* stream, unsigned flags)                                          \
   X(cuStreamQuery, StreamHandle stream)                                                            \
   X(cuStreamSynchronize, StreamHandle stream)                                                      \
   X(cuStreamWaitEvent, StreamHandle stream, EventHandle event, unsigned flags)                     \
   X(cuEventCreate, EventHandle* event, unsigned flags)                                             \
+  X(cuEventDestroy_v2, EventHandle event)                                                          \
   X(cuEventRecord, EventHandle event, StreamHandle stream)                                         \
   X(cuEventQuery, EventHandle event)                                                               \
   X(cuEventSynchronize, EventHandle event)                                                         \

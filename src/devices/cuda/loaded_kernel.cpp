@@ -6,30 +6,13 @@
 namespace weft::cuda {
 namespace {
 
-/// Merging must leave each multiprocessor this many threads, a few times what it runs at once.
-constexpr uint64_t threads_to_keep_busy = 6144;
+/// Merging must leave enough blocks to fill the card this many times, or its last round would show.
+constexpr uint64_t least_rounds = 3;
+/// No form is worth compiling for a launch that would leave a multiprocessor fewer threads.
+constexpr uint64_t least_threads = 1536;
 
 uint64_t local_argument_bytes(const Launch& launch) {
   return round_up(launch.dynamic_local_memory, max_alignment);
-}
-
-uint64_t shared_bytes(const LoadedKernel::Form& form, const Launch& launch) {
-  return form.local_memory + volume(form.merge) * local_argument_bytes(launch);
-}
-
-int attribute(const LoadedKernel::Form& form, FunctionAttribute which) {
-  int value = 0;
-  check(driver().cuFuncGetAttribute(&value, which, form.entry.function), "describe a kernel");
-  return value;
-}
-
-/// The work-groups that one multiprocessor runs at once.
-uint64_t resident_groups(const LoadedKernel::Form& form, const Launch& launch) {
-  int blocks = 0;
-  check(driver().cuOccupancyMaxActiveBlocksPerMultiprocessor(
-            &blocks, form.entry.function, volume(launch.range.local), shared_bytes(form, launch)),
-        "describe a kernel");
-  return blocks * volume(form.merge);
 }
 
 GridHeader make_header(const Launch& launch, const Range& range) {
@@ -48,24 +31,46 @@ GridHeader make_header(const Launch& launch, const Range& range) {
 
 } // namespace
 
+uint64_t LoadedKernel::Form::shared_bytes(const Launch& launch) const {
+  return local_memory + volume(merge) * local_argument_bytes(launch);
+}
+
+uint64_t LoadedKernel::Form::occupancy(const Launch& launch) const {
+  int blocks = 0;
+  check(driver().cuOccupancyMaxActiveBlocksPerMultiprocessor(
+            &blocks, entry.function, volume(launch.range.local), shared_bytes(launch)),
+        "describe a kernel");
+  return blocks;
+}
+
+uint64_t LoadedKernel::Form::stack_bytes() const {
+  int bytes = 0;
+  check(driver().cuFuncGetAttribute(&bytes, FunctionAttribute::local_bytes, entry.function),
+        "describe a kernel");
+  return bytes;
+}
+
 LoadedKernel::LoadedKernel(const KernelInfo& kernel, const KernelCode& code,
-                           const DeviceInfo& device, Releaser& releaser)
+                           const DeviceInfo& device, Releaser& releaser, Textures& textures)
     : kernel_(kernel), entry_name_(code.entry), device_(device), releaser_(releaser),
-      plain_{.entry = load(code.image), .local_memory = code.local_memory},
-      candidates_(code.merged.size()) {
-  for (size_t index = 0; index < candidates_.size(); ++index) {
+      textures_(code.image.find("tex.2d") != Bytes::npos ? &textures : nullptr),
+      forms_(code.merged.size() + 1), trials_(forms_.size()) {
+  for (size_t index = 0; index < code.merged.size(); ++index) {
     const MergedCode& merged = code.merged[index];
-    candidates_[index].image = merged.image;
-    candidates_[index].form = {.merge = {merged.groups[0], merged.groups[1], merged.groups[2]},
-                               .local_memory = merged.local_memory};
+    forms_[index].image = merged.image;
+    forms_[index].merge = {merged.groups[0], merged.groups[1], merged.groups[2]};
+    forms_[index].local_memory = merged.local_memory;
   }
+  forms_.back().local_memory = code.local_memory;
+  forms_.back().entry = load(code.image);
 }
 
 LoadedKernel::~LoadedKernel() {
-  releaser_.release(plain_.entry.module);
-  for (const Candidate& candidate : candidates_)
-    if (candidate.form.entry.module)
-      releaser_.release(candidate.form.entry.module);
+  for (const Form& form : forms_)
+    if (form.entry.module)
+      releaser_.release(form.entry.module);
+  for (EventHandle event : trials_.events())
+    releaser_.release([event] { driver().cuEventDestroy_v2(event); });
 }
 
 LoadedEntry LoadedKernel::load(const Bytes& image) const {
@@ -76,54 +81,66 @@ LoadedEntry LoadedKernel::load(const Bytes& image) const {
   return entry;
 }
 
-bool LoadedKernel::is_worth_trying(const Form& form, const Launch& launch) const {
+bool LoadedKernel::suits(Form& form, const Launch& launch) const {
   const Range& range = launch.range;
+  const uint64_t merged = volume(form.merge);
+  const uint64_t threads = volume(range.global) / merged / device_.compute_units;
+  if (threads < least_threads || form.shared_bytes(launch) > device_.local_memory / 2)
+    return false;
   for (size_t dimension = 0; dimension < 3; ++dimension) {
-    const uint64_t groups = range.global[dimension] / range.local[dimension];
     // What is left over runs unmerged, in a launch of its own.
-    if (groups % form.merge[dimension] * 8 > groups || groups == 0)
+    const uint64_t groups = range.global[dimension] / range.local[dimension];
+    if (groups == 0 || groups % form.merge[dimension] * 8 > groups)
       return false;
   }
-  return volume(range.global) >=
-             volume(form.merge) * threads_to_keep_busy * device_.compute_units &&
-         shared_bytes(form, launch) <= device_.local_memory / 2;
+  std::call_once(form.compilation, [&] {
+    form.entry = load(form.image);
+    const Form& plain = forms_.back();
+    const uint64_t blocks = form.occupancy(launch);
+    if (blocks * merged > plain.occupancy(launch) &&
+        form.stack_bytes() <= merged * plain.stack_bytes())
+      form.resident_blocks = blocks;
+  });
+  return form.resident_blocks > 0 &&
+         threads >= least_rounds * form.resident_blocks * volume(range.local);
 }
 
-bool LoadedKernel::is_better(const Form& form, const Launch& launch) const {
-  const auto spilled = [](const Form& of) { return attribute(of, FunctionAttribute::local_bytes); };
-  return spilled(form) <= spilled(plain_) * static_cast<int>(volume(form.merge)) &&
-         resident_groups(form, launch) > resident_groups(plain_, launch);
+size_t LoadedKernel::choose(const Launch& launch) const {
+  const size_t plain = forms_.size() - 1;
+  if (plain == 0 || volume(launch.range.global) < least_threads * device_.compute_units)
+    return plain;
+  return trials_.choose([&](size_t form) { return form == plain || suits(forms_[form], launch); });
 }
 
-const LoadedKernel::Form& LoadedKernel::choose(const Launch& launch) const {
-  for (Candidate& candidate : candidates_) {
-    if (!is_worth_trying(candidate.form, launch))
-      continue;
-    std::call_once(candidate.tried, [&] {
-      candidate.form.entry = load(candidate.image);
-      candidate.usable = is_better(candidate.form, launch);
-    });
-    if (candidate.usable)
-      return candidate.form;
-  }
-  return plain_;
+void LoadedKernel::enqueue(const Launch& launch, size_t chosen, StreamHandle stream) const {
+  trials_.run(chosen, volume(launch.range.global), stream,
+              [&] { enqueue_grids(launch, forms_[chosen], stream); });
 }
 
-void LoadedKernel::enqueue(const Launch& launch, const Form& form, StreamHandle stream) const {
+void LoadedKernel::enqueue_grids(const Launch& launch, const Form& form,
+                                 StreamHandle stream) const {
   Range range = launch.range;
   if (is_recut(kernel_, range.local))
     range.local = recut_local_size(range);
   GridHeader header = make_header(launch, range);
 
+  std::span<const std::byte> arguments = launch.arguments;
+  std::vector<std::byte> with_textures;
+  if (textures_) {
+    with_textures.assign(arguments.begin(), arguments.end());
+    header.textures_ready = textures_->attach(kernel_, with_textures);
+    arguments = with_textures;
+  }
+
   // The driver copies each parameter during the call, and writes to none.
   std::vector<void*> parameters;
   parameters.reserve(kernel_.arguments.size() + 1);
   for (const ArgumentInfo& argument : kernel_.arguments)
-    parameters.push_back(const_cast<std::byte*>(launch.arguments.data()) + argument.offset);
+    parameters.push_back(const_cast<std::byte*>(arguments.data()) + argument.offset);
   parameters.push_back(&header);
 
   for_each_grid(range, form.merge, [&](const Grid& grid) {
-    const Form& used = grid.merged ? form : plain_;
+    const Form& used = grid.merged ? form : forms_.back();
     header.first_group = grid.first_group;
     Size3 blocks;
     for (size_t dimension = 0; dimension < 3; ++dimension) {
@@ -133,7 +150,7 @@ void LoadedKernel::enqueue(const Launch& launch, const Form& form, StreamHandle 
     }
     const Result result = driver().cuLaunchKernel(
         used.entry.function, blocks[0], blocks[1], blocks[2], grid.block[0], grid.block[1],
-        grid.block[2], shared_bytes(used, launch), stream, parameters.data(), nullptr);
+        grid.block[2], used.shared_bytes(launch), stream, parameters.data(), nullptr);
     if (result != Result::success)
       fail(result, ("launch kernel '" + name() + "'").c_str());
   });

@@ -26,7 +26,9 @@ Poller::Poller(Work work) : work_(std::move(work)) {
   start_thread("weft-gpu", 0, [this] { run(); });
 }
 
-void Poller::wake() {
+void Poller::wake(bool urgent) {
+  if (urgent)
+    urgent_ = true;
   ++wakes_;
   if (asleep_ && asleep_.exchange(false))
     asleep_.notify_one();
@@ -49,6 +51,9 @@ void Poller::run() {
   for (;;) {
     const uint64_t wakes = wakes_;
     const bool assisted = assistants_ > 0;
+    // Each poll holds up a thread that is submitting, so a run of work that nobody watches is left
+    // alone.
+    const bool streaming = !urgent_.exchange(false) && wakes != seen_wakes;
     if ((!assisted && work_.poll(false)) || wakes != seen_wakes)
       last_change = now_ns();
     seen_wakes = wakes;
@@ -63,7 +68,7 @@ void Poller::run() {
         asleep_ = false;
       }
     }
-    nap(quiet, assisted ? longest_nap_ns / 2 : background_nap_ns);
+    nap(quiet, assisted || streaming ? longest_nap_ns : background_nap_ns);
   }
 }
 

@@ -24,8 +24,8 @@ public:
 
   explicit Poller(Work work);
 
-  /// To be called after work has been added.
-  void wake();
+  /// To be called after work has been added. It is `urgent` if something waits for its end.
+  void wake(bool urgent);
 
   /// Polls until `status` is zero or less, or there is nothing left to finish.
   void assist(const std::atomic<int32_t>& status);
@@ -36,6 +36,7 @@ private:
   Work work_;
   std::atomic<unsigned> assistants_ = 0;
   std::atomic<bool> asleep_ = false;
+  std::atomic<bool> urgent_ = false;
   std::atomic<uint64_t> wakes_ = 0;
 };
 

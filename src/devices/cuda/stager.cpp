@@ -15,10 +15,10 @@
 namespace weft::cuda {
 namespace {
 
-constexpr uint64_t block_size = 2 << 20;
+constexpr uint64_t block_size = 1 << 20;
 constexpr uint64_t smallest_piece = 256 << 10;
 /// This many saturate the bus.
-constexpr int enough_threads = 12;
+constexpr int enough_threads = 16;
 
 unsigned usable_threads() {
   cpu_set_t cores;

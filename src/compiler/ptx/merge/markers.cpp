@@ -1,0 +1,51 @@
+#include "compiler/ptx/merge/markers.hpp"
+
+#include <llvm/IR/IntrinsicInst.h>
+#include <llvm/IR/IntrinsicsNVPTX.h>
+#include <llvm/IR/Module.h>
+
+namespace weft::compiler::ptx {
+
+using namespace llvm;
+
+namespace {
+
+StringRef name_of(Marker marker) {
+  constexpr std::array<StringLiteral, 3> names{"weft.local", "weft.agree", "weft.common"};
+  return names[static_cast<size_t>(marker)];
+}
+
+const Function* callee_of(const Value* value) {
+  const auto* call = dyn_cast_or_null<CallInst>(value);
+  return call ? call->getCalledFunction() : nullptr;
+}
+
+} // namespace
+
+CallInst* mark(IRBuilder<>& builder, Marker marker, Value* operand) {
+  Module& module = *builder.GetInsertBlock()->getModule();
+  CallInst* call = builder.CreateCall(
+      module.getOrInsertFunction(name_of(marker), operand->getType(), operand->getType()), operand);
+  call->setDoesNotAccessMemory();
+  return call;
+}
+
+bool is_marker(const Value* value, Marker marker) {
+  const Function* callee = callee_of(value);
+  return callee && callee->getName() == name_of(marker);
+}
+
+bool is_region_call(const Value* value) {
+  const Function* callee = callee_of(value);
+  return callee && !callee->isDeclaration();
+}
+
+bool is_block_id(const Value* value, unsigned dimension) {
+  constexpr std::array ids{Intrinsic::nvvm_read_ptx_sreg_ctaid_x,
+                           Intrinsic::nvvm_read_ptx_sreg_ctaid_y,
+                           Intrinsic::nvvm_read_ptx_sreg_ctaid_z};
+  const auto* intrinsic = dyn_cast<IntrinsicInst>(value);
+  return intrinsic && intrinsic->getIntrinsicID() == ids[dimension];
+}
+
+} // namespace weft::compiler::ptx

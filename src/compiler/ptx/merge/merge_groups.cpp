@@ -1,0 +1,232 @@
+#include "compiler/ptx/merge/merge_groups.hpp"
+
+#include "compiler/ptx/local_variable.hpp"
+#include "compiler/ptx/merge/markers.hpp"
+#include "compiler/ptx/merge/outline_regions.hpp"
+
+#include <llvm/IR/InlineAsm.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/IntrinsicInst.h>
+#include <llvm/Transforms/Utils/Cloning.h>
+#include <llvm/Transforms/Utils/Local.h>
+
+namespace weft::compiler::ptx {
+
+using namespace llvm;
+
+namespace {
+
+bool may_notice_merging(const Instruction& instruction) {
+  if (const auto* atomic = dyn_cast<AtomicRMWInst>(&instruction))
+    return !atomic->use_empty();
+  if (const auto* call = dyn_cast<CallInst>(&instruction))
+    if (const auto* assembly = dyn_cast<InlineAsm>(call->getCalledOperand()))
+      return assembly->hasSideEffects() || assembly->getAsmString().contains('%');
+  return instruction.isAtomic() || instruction.isVolatile();
+}
+
+/// Makes each use of a local variable or of the block's id go through one instruction at the start,
+/// which regions then take as an argument.
+void gather_sources(Function& entry, unsigned dimension) {
+  removeUnreachableBlocks(entry);
+  BasicBlock& start = entry.getEntryBlock();
+  Instruction* block_id = nullptr;
+  for (Instruction& instruction : make_early_inc_range(instructions(entry))) {
+    if (instruction.isLifetimeStartOrEnd()) {
+      instruction.eraseFromParent();
+    } else if (is_block_id(&instruction, dimension)) {
+      block_id = block_id ? block_id : instruction.clone();
+      instruction.replaceAllUsesWith(block_id);
+      instruction.eraseFromParent();
+    }
+  }
+  const SmallVector<GlobalVariable*> variables = local_variables(*entry.getParent());
+  expose_uses(variables);
+  IRBuilder<> builder(&start, start.getFirstNonPHIOrDbgOrAlloca());
+  if (block_id)
+    builder.Insert(block_id);
+  for (GlobalVariable* variable : variables) {
+    CallInst* address = mark(builder, Marker::local, variable);
+    variable->replaceUsesWithIf(address, [&](Use& use) {
+      return isa<Instruction>(use.getUser()) && use.getUser() != address;
+    });
+  }
+}
+
+/// Moves each store down to the next one, if nothing between them touches memory.
+void gather_stores(Function& entry) {
+  for (BasicBlock& block : entry) {
+    Instruction* next_store = nullptr;
+    for (Instruction& instruction : make_early_inc_range(reverse(block))) {
+      if (isa<StoreInst>(instruction) && next_store)
+        instruction.moveBefore(next_store->getIterator());
+      if (instruction.mayReadOrWriteMemory() || instruction.mayHaveSideEffects())
+        next_store = isa<StoreInst>(instruction) ? &instruction : nullptr;
+    }
+  }
+}
+
+/// Repeats each instruction that differs, once for each group.
+class Interleaver {
+public:
+  Interleaver(Function& entry, unsigned dimension, unsigned factor, unsigned merged_already)
+      : entry_(entry), dimension_(dimension), factor_(factor), merged_already_(merged_already) {}
+
+  void run(const GroupDependence& dependence) {
+    SmallVector<Instruction*> originals, conditions;
+    for (Instruction& instruction : instructions(entry_)) {
+      if (dependence.differs(&instruction))
+        originals.push_back(&instruction);
+      else if (is_marker(&instruction, Marker::agree) || is_marker(&instruction, Marker::common))
+        conditions.push_back(&instruction);
+    }
+    SmallVector<std::pair<Instruction*, unsigned>> clones;
+    for (ArrayRef<Instruction*> rest = originals; !rest.empty();) {
+      const ArrayRef<Instruction*> run = rest.take_front(run_length(rest));
+      rest = rest.drop_front(run.size());
+      for (unsigned group = 0; group < factor_; ++group)
+        for (Instruction* original : run) {
+          Value* copy = make_copy(*original, group, *run.front());
+          copies_[original].push_back(copy);
+          if (!is_source(*original))
+            clones.emplace_back(cast<Instruction>(copy), group);
+        }
+    }
+    for (const auto& [clone, group] : clones)
+      for (Use& operand : clone->operands())
+        operand = copy_of(operand, group);
+    for (Instruction* condition : conditions)
+      resolve(*condition);
+
+    erase_if(originals,
+             [&](const Instruction* original) { return is_block_id(original, dimension_); });
+    for (Instruction* original : originals)
+      original->dropAllReferences();
+    for (Instruction* original : originals)
+      original->eraseFromParent();
+  }
+
+private:
+  /// Adjacent stores stay together, since the card joins those that fill one sector of memory.
+  static size_t run_length(ArrayRef<Instruction*> instructions) {
+    size_t length = 1;
+    while (length < instructions.size() && isa<StoreInst>(instructions[0]) &&
+           isa<StoreInst>(instructions[length]) &&
+           instructions[length - 1]->getNextNode() == instructions[length])
+      ++length;
+    return length;
+  }
+
+  bool is_source(const Instruction& instruction) const {
+    return is_block_id(&instruction, dimension_) || is_marker(&instruction, Marker::local);
+  }
+
+  Value* make_copy(Instruction& original, unsigned group, Instruction& before) {
+    if (is_marker(&original, Marker::local))
+      return copy_variable(*cast<GlobalVariable>(original.getOperand(0)), group);
+    if (is_block_id(&original, dimension_)) {
+      IRBuilder<> builder(original.getNextNode());
+      Value* first = builder.CreateMul(&original, builder.getInt32(factor_), "", true, true);
+      return builder.CreateAdd(first, builder.getInt32(group), "", true, true);
+    }
+    Instruction* copy = original.clone();
+    copy->insertBefore(before.getIterator());
+    return copy;
+  }
+
+  GlobalVariable* copy_variable(GlobalVariable& variable, unsigned group) const {
+    if (group == 0)
+      return &variable;
+    auto* copy = new GlobalVariable(*variable.getParent(), variable.getValueType(), false,
+                                    variable.getLinkage(), nullptr, variable.getName(), nullptr,
+                                    GlobalValue::NotThreadLocal, variable.getAddressSpace());
+    copy->setAlignment(variable.getAlign());
+    if (const std::optional<LocalArgument> argument = local_argument(variable))
+      set_local_argument(*copy, {argument->parameter, argument->group + group * merged_already_});
+    return copy;
+  }
+
+  Value* copy_of(Value* value, unsigned group) const {
+    const auto found = copies_.find(value);
+    return found == copies_.end() ? value : found->second[group];
+  }
+
+  void resolve(Instruction& marker) {
+    Value* condition = marker.getOperand(0);
+    Value* result = copy_of(condition, 0);
+    if (is_marker(&marker, Marker::agree)) {
+      IRBuilder<> builder(&marker);
+      Value *all = result, *any = result;
+      for (unsigned group = 1; group < factor_; ++group) {
+        all = builder.CreateAnd(all, copy_of(condition, group));
+        any = builder.CreateOr(any, copy_of(condition, group));
+      }
+      result = builder.CreateOr(all, builder.CreateNot(any));
+    }
+    marker.replaceAllUsesWith(result);
+    marker.eraseFromParent();
+  }
+
+  Function& entry_;
+  unsigned dimension_;
+  unsigned factor_;
+  unsigned merged_already_;
+  DenseMap<const Value*, SmallVector<Value*, 4>> copies_;
+};
+
+/// Puts the regions back in line. A marker that is left in one speaks of a single group.
+bool remove_calls(Function& entry) {
+  for (;;) {
+    SmallVector<CallInst*> calls;
+    for (Instruction& instruction : instructions(entry))
+      if (is_region_call(&instruction))
+        calls.push_back(cast<CallInst>(&instruction));
+    if (calls.empty())
+      break;
+    for (CallInst* call : calls)
+      if (InlineFunctionInfo details;
+          !InlineFunction(*call, details, false, nullptr, false).isSuccess())
+        return false;
+  }
+  for (Instruction& instruction : make_early_inc_range(instructions(entry))) {
+    if (is_marker(&instruction, Marker::agree))
+      instruction.replaceAllUsesWith(ConstantInt::getTrue(entry.getContext()));
+    else if (is_marker(&instruction, Marker::common) || is_marker(&instruction, Marker::local))
+      instruction.replaceAllUsesWith(instruction.getOperand(0));
+    else
+      continue;
+    instruction.eraseFromParent();
+  }
+  Module& module = *entry.getParent();
+  for (Function& function : module)
+    if (&function != &entry)
+      function.deleteBody();
+  for (Function& function : make_early_inc_range(module))
+    if (&function != &entry && function.use_empty())
+      function.eraseFromParent();
+  return true;
+}
+
+} // namespace
+
+bool is_mergeable(const Function& entry) {
+  // The groups would share a struct argument that each may change.
+  const auto is_changed = [](const Argument& argument) {
+    return argument.hasByValAttr() && !argument.onlyReadsMemory();
+  };
+  return none_of(entry.args(), is_changed) && none_of(instructions(entry), may_notice_merging);
+}
+
+std::optional<Divergence> merge_groups(Function& entry, unsigned dimension, unsigned factor,
+                                       unsigned merged_already) {
+  gather_sources(entry, dimension);
+  gather_stores(entry);
+  GroupDependence dependence(entry, dimension);
+  const std::optional<Divergence> divergence = outline_regions(entry, dependence);
+  if (!divergence)
+    return std::nullopt;
+  Interleaver(entry, dimension, factor, merged_already).run(dependence);
+  return remove_calls(entry) ? divergence : std::nullopt;
+}
+
+} // namespace weft::compiler::ptx
