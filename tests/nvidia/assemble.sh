@@ -1,0 +1,23 @@
+#!/bin/bash
+# assemble.sh WEFT: checks that NVIDIA's assembler accepts the PTX for sample.cl.
+set -euo pipefail
+
+command -v ptxas >/dev/null || exit 77
+sample=$(dirname "$0")/sample.cl
+ptx=$(mktemp)
+trap 'rm "$ptx"' EXIT
+
+# The PTX is made for the first architecture and assembled for the second.
+assemble() {
+  "$1" build "$sample" --target "$2" --emit asm -o "$ptx" -- -cl-std=CL3.0 "${@:4}" >/dev/null
+  ptxas -arch="$3" "$ptx" -o /dev/null
+}
+
+assemble "$1" sm_70 sm_75
+assemble "$1" sm_90 sm_90 -cl-fast-relaxed-math -cl-denorms-are-zero
+assemble "$1" sm_90 sm_90 -cl-weft-reproducible -cl-opt-disable
+assemble "$1" sm_80 sm_86 -g
+grep -q '\.loc' "$ptx"
+grep -q '\.file.*sample\.cl' "$ptx"
+# A target with the word `debug` would turn the driver's optimisations off.
+grep -qx '\.target sm_80' "$ptx"

@@ -1,0 +1,45 @@
+#include "card.hpp"
+
+#include <dlfcn.h>
+
+#include <iostream>
+
+namespace weft::test {
+
+bool has_real_card() {
+  const char* device = std::getenv("WEFT_TEST_DEVICE");
+  return device && std::string_view(device) == "gpu";
+}
+
+void use_mock_driver() {
+  // A library that is already loaded answers a later request for its name.
+  for (const char* name : {"libcuda.so.1", "libnvidia-ml.so.1"})
+    if (!dlopen((build_directory() / "tests/nvidia/mock" / name).c_str(), RTLD_NOW | RTLD_GLOBAL))
+      throw std::runtime_error(dlerror());
+}
+
+cl_device_id first_device(cl_device_type type) {
+  cl_device_id device = nullptr;
+  clGetDeviceIDs(platform(), type, 1, &device, nullptr);
+  return device;
+}
+
+cl_device_id gpu() {
+  if (!has_real_card())
+    use_mock_driver();
+  cl_device_id device = first_device(CL_DEVICE_TYPE_GPU);
+  if (!device)
+    throw std::runtime_error("Weft lists no GPU");
+  return device;
+}
+
+void exit_with_result() {
+  // The parent sees only what this process writes to stderr.
+  const testing::TestResult& result =
+      *testing::UnitTest::GetInstance()->current_test_info()->result();
+  for (int part = 0; part < result.total_part_count(); ++part)
+    std::cerr << result.GetTestPartResult(part);
+  std::exit(result.Failed());
+}
+
+} // namespace weft::test
