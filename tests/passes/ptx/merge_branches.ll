@@ -8,6 +8,8 @@
 ; CHECK: load float
 ; CHECK-NEXT: load float
 ; CHECK-NEXT: store float
+; Each group's adjacent stores stay together.
+; CHECK-NEXT: store i32 1, ptr addrspace(3) @flag,
 ; CHECK-NEXT: store float
 ; Otherwise each takes its turn.
 ; CHECK: load float
