@@ -27,7 +27,8 @@ void add_language(Arguments& arguments, const Target& target, const BuildOptions
   }
   // Clang 22 ends at OpenCL C 3.0, from which 3.1 differs only in what it requires.
   add(arguments, {enabled, "-cl-std=" + (standard == "CL3.1" ? "CL3.0" : options.standard),
-                  "-DCL_VERSION_3_1=310", "-D__OPENCL_VERSION__=300", "-D__WEFT__=1"});
+                  "-DCL_VERSION_3_1=310",
+                  "-D__OPENCL_VERSION__=" + std::to_string(target.opencl_version), "-D__WEFT__=1"});
   if (standard == "CL3.1")
     add(arguments, {"-U__OPENCL_C_VERSION__", "-D__OPENCL_C_VERSION__=310"});
   // Clang defines __IMAGE_SUPPORT__ for every SPIR target.
