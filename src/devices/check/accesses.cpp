@@ -67,9 +67,7 @@ std::string explain(const Access& access, Fault fault) {
   }
 }
 
-/// By value, so that the common path can keep the access in registers.
-// NOLINTNEXTLINE(performance-unnecessary-value-param)
-[[gnu::cold, gnu::noinline]] void report_access(const Access access, Fault fault,
+[[gnu::cold, gnu::noinline]] void report_access(const Access& access, Fault fault,
                                                 std::optional<Record> rival = {}) {
   Group& group = access.group;
   const LaunchPlan& plan = group.plan();
@@ -177,31 +175,45 @@ void* read_or_update(const Access& access, const CheckSite& site) {
   return access.address;
 }
 
-/// Most accesses are of one aligned word, for which the loops over words and bits fold away.
-bool is_one_word(const Access& access) {
-  return access.size == 4 && access.region != nullptr &&
-         (access.region->shadow_offset + access.offset) % 4 == 0;
-}
-
-[[gnu::flatten]] void* on_access(CheckItem* item, uint32_t site, uint32_t object,
-                                 std::byte* address) {
+[[gnu::noinline]] void* check_access(CheckItem* item, uint32_t site, uint32_t object,
+                                     std::byte* address) {
   const CheckSite& place = site_of(item, site);
-  Access access = locate(item, site, object, address, record_kind(place.kind), place.size);
-  if (place.kind != SiteKind::read || !is_one_word(access))
-    return read_or_update(access, place);
-  access.kind = Record::read;
-  access.size = 4;
-  return read_or_update(access, place);
+  return read_or_update(locate(item, site, object, address, record_kind(place.kind), place.size),
+                        place);
 }
 
-[[gnu::flatten]] void on_store(CheckItem* item, uint32_t site, uint32_t object, std::byte* address,
-                               const void* value) {
-  Access access = locate(item, site, object, address, Record::write, site_of(item, site).size);
-  const auto byte_at = [&](uint64_t index) { return static_cast<const std::byte*>(value)[index]; };
-  if (!is_one_word(access))
-    return write(access, byte_at, [&] { std::memcpy(address, value, access.size); });
-  access.size = 4;
-  write(access, byte_at, [&] { std::memcpy(address, value, 4); });
+/// Nearly all accesses are reads of whole words in which nothing is wrong. They take this short
+/// way.
+void* on_access(CheckItem* check_item, uint32_t site, uint32_t object, std::byte* address) {
+  const auto& item = static_cast<const Item&>(*check_item);
+  const auto& group = static_cast<const Group&>(*item.group);
+  const CheckSite& place = group.site(site);
+  const Region& region = group.regions.object(object);
+  const uint64_t offset = region.offset_of(item, address);
+  const uint64_t first = region.shadow_offset + offset;
+  if (place.kind != SiteKind::read || offset >= region.size || place.size > region.size - offset ||
+      (reinterpret_cast<Address>(address) & (place.alignment - 1)) != 0) [[unlikely]]
+    return check_access(check_item, site, object, address);
+  if (region.shadow == nullptr)
+    return address;
+  if ((first | place.size) % 4 != 0)
+    return check_access(check_item, site, object, address);
+
+  const Record record(group.first_item() + item.index, item.epoch, place.line, Record::read);
+  for (uint64_t word = first / 4; word < (first + place.size) / 4; ++word)
+    if (!region.shadow->written.whole_word(word) ||
+        (region.may_race && !try_plain_read(group, region, word, record))) [[unlikely]]
+      return check_access(check_item, site, object, address);
+  return address;
+}
+
+void on_store(CheckItem* item, uint32_t site, uint32_t object, std::byte* address,
+              const void* value) {
+  const uint64_t size = site_of(item, site).size;
+  write(
+      locate(item, site, object, address, Record::write, size),
+      [&](uint64_t index) { return static_cast<const std::byte*>(value)[index]; },
+      [&] { std::memcpy(address, value, size); });
 }
 
 void on_fill(CheckItem* item, uint32_t site, uint32_t object, std::byte* address, uint32_t byte,

@@ -39,6 +39,9 @@ public:
   std::byte* arguments() const { return block_->begin(); }
   std::byte* locals() const { return locals_->begin(); }
 
+  /// That of unknown_object is empty.
+  const Region& object(uint32_t object) const { return objects_[object]; }
+
   /// Null if the object is unknown and the address lies in none.
   const Region* find(const CheckItem& item, uint32_t object, const std::byte* address) {
     return object != unknown_object ? &objects_[object] : find_by_address(item, address);

@@ -29,6 +29,11 @@ public:
            });
   }
 
+  bool whole_word(uint64_t word) const {
+    return everything_ ||
+           (bits_[word / 2].load(std::memory_order_relaxed) >> word % 2 * 4 & 0xf) == 0xf;
+  }
+
   void mark(uint64_t offset, uint64_t size) {
     if (!everything_)
       for_each_part(offset, size, [](Bits& bits, uint8_t mask) {
