@@ -83,7 +83,6 @@ Memory* checked_image(const Setting& call, size_t size, const void* value) {
 
 uint32_t checked_sampler(const Setting& call, size_t size, const void* value) {
   const auto handle = call.handle<cl_sampler>(size, value);
-  call.require(value != nullptr, CL_INVALID_ARG_VALUE, "arg_value is null");
   call.require(is_a<Sampler>(handle) && &checked(handle).context() == &call.kernel.context(),
                CL_INVALID_SAMPLER, "arg_value is not a sampler of the kernel's context");
   return checked(handle).flags();

@@ -68,7 +68,7 @@ Conversion take_conversion(std::string_view& format) {
     take(format, 1);
     take_any(format, digits);
   }
-  const std::string_view length = take_any(format, "hlz");
+  const std::string_view length = take_any(format, "hlzjt");
   if (!length.empty() && length != "hl")
     conversion.integer_size = length == "hh" ? 1 : length == "h" ? 2 : 8;
   const std::string_view letter = take(format, 1);

@@ -117,6 +117,22 @@ TEST_F(Events, ThreadsShareAQueue) {
   EXPECT_EQ(read(word)[0], 12000);
 }
 
+TEST_F(Events, TheBacklogOfAQueueIsBounded) {
+  const auto data = filled<int>(1 << 16);
+  const Kernel increment = kernel("kernel void k(global int* p) { ++p[get_global_id(0)]; }");
+  set_arguments(increment, data);
+  constexpr int launches = 20'000;
+  cl_uint most = 0;
+  for (int count = 0; count < launches; ++count) {
+    check(clEnqueueNDRangeKernel(queue, increment, 1, nullptr, &data.count, nullptr, 0, nullptr,
+                                 nullptr));
+    // Each command holds a reference to its queue.
+    most = std::max(most, info<cl_uint>(clGetCommandQueueInfo, queue, CL_QUEUE_REFERENCE_COUNT));
+  }
+  EXPECT_LT(most, 5000U);
+  EXPECT_EQ(read(data), std::vector(data.count, launches));
+}
+
 TEST_F(Events, ANativeKernelGetsItsBufferAndACopyOfItsArguments) {
   if (!(info<cl_bitfield>(clGetDeviceInfo, device, CL_DEVICE_EXECUTION_CAPABILITIES) &
         CL_EXEC_NATIVE_KERNEL))

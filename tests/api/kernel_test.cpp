@@ -164,6 +164,24 @@ TEST_F(Kernels, ArgumentsThatOverlapAreNotTakenForDistinct) {
   EXPECT_EQ(read(data)[0], 2);
 }
 
+TEST_F(Kernels, SubGroupQueriesAgreeWithTheKernel) {
+  const Kernel k = kernel(R"(kernel void k(global ulong* out) {
+    out[0] = get_max_sub_group_size();
+    out[1] = get_num_sub_groups();
+  })",
+                          "-cl-std=CL3.0");
+  const auto out = filled<size_t>(2);
+  for (const Sizes& local : {Sizes{3, 1}, Sizes{7, 11}, Sizes{64, 2}}) {
+    const auto query = [&](cl_kernel_sub_group_info name) {
+      return info<size_t>(clGetKernelSubGroupInfo, k, device, name, 2 * sizeof(size_t),
+                          local.data());
+    };
+    run(k, local, local, out);
+    EXPECT_EQ(read(out), (Sizes{query(CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE),
+                                query(CL_KERNEL_SUB_GROUP_COUNT_FOR_NDRANGE)}));
+  }
+}
+
 TEST_F(Kernels, PrintfIsOutWhenTheLaunchHasEnded) {
   const Kernel k =
       kernel(R"(kernel void k(int n) { printf("%s %d %.1v2hlf\n", "n", n, (float2)(1, 2)); })");

@@ -166,6 +166,7 @@ TEST_F(Images, AKernelSeesEachSamplerAndTheBufferBehindAnImage) {
     run(sample, {1}, {}, view, sampler, out);
     EXPECT_EQ(read(out)[0], expected) << mode;
   }
+  EXPECT_EQ(clSetKernelArg(sample, 1, sizeof(cl_sampler), nullptr), CL_INVALID_SAMPLER);
 }
 
 using Svm = Fixture;

@@ -45,6 +45,8 @@ TEST(Printf, Scalars) {
   EXPECT_EQ(
       print("%hhd %hu %ld", number<int>({200}) + number<int>({-1}) + number<long>({-1L << 40})),
       "-56 65535 -1099511627776");
+  EXPECT_EQ(print("%zx %td", number<long>({1L << 32}) + number<long>({-1L << 32})),
+            "100000000 -4294967296");
   EXPECT_EQ(print("%.2f %e", number<float>({1.125F}) + number<double>({1e100})),
             "1.12 1.000000e+100");
   EXPECT_EQ(print("%c%6.3s", number<int>({'a'}) + argument<int>(PrintfItem::string, {1})),
