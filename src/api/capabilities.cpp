@@ -1,7 +1,6 @@
 #include "api/capabilities.hpp"
 
 #include "artifact/language.hpp"
-#include "artifact/spirv_translator.hpp"
 
 #include <fmt/format.h>
 
@@ -24,21 +23,6 @@ bool language_has(std::string_view feature) {
 }
 
 } // namespace
-
-bool takes_spirv() {
-  return !spirv_translator().empty();
-}
-
-cl_version opencl_version() {
-  static constexpr std::array required{sub_groups_feature,
-                                       "cl_khr_extended_bit_ops",
-                                       "cl_khr_integer_dot_product",
-                                       "cl_khr_subgroup_rotate",
-                                       "cl_khr_subgroup_extended_types",
-                                       "cl_khr_subgroup_shuffle",
-                                       "cl_khr_subgroup_shuffle_relative"};
-  return CL_MAKE_VERSION(3, std::ranges::all_of(required, language_has) && takes_spirv(), 0);
-}
 
 std::string version_text() {
   return fmt::format("OpenCL 3.{} Weft " WEFT_VERSION, CL_VERSION_MINOR(opencl_version()));

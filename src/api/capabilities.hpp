@@ -19,9 +19,6 @@ constexpr cl_command_queue_properties host_queue_flags =
 constexpr const char* images_feature = "__opencl_c_images";
 constexpr const char* sub_groups_feature = "__opencl_c_subgroups";
 
-bool takes_spirv();
-/// 3.1 if all that it requires is there, or else 3.0. It starts no device.
-cl_version opencl_version();
 std::string version_text();
 
 std::vector<cl_name_version> platform_extensions();

@@ -1,8 +1,19 @@
 #include "runtime/platform.hpp"
 
+#include "artifact/spirv_translator.hpp"
+
 #include <algorithm>
 
 namespace weft {
+
+bool takes_spirv() {
+  return !spirv_translator().empty();
+}
+
+// SPIR-V is the only part of 3.1 that may be missing.
+cl_version opencl_version() {
+  return CL_MAKE_VERSION(3, takes_spirv() ? 1 : 0, 0);
+}
 
 DeviceHandle::DeviceHandle(DeviceHandle& parent, uint32_t first_unit, uint32_t units,
                            std::vector<cl_device_partition_property> partition)

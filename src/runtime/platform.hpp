@@ -8,6 +8,10 @@
 
 namespace weft {
 
+bool takes_spirv();
+/// Of the platform and every device.
+cl_version opencl_version();
+
 /// A device or a sub-device, as the application sees it.
 class DeviceHandle : public Object<_cl_device_id, Tag::device> {
 public:

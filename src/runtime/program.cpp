@@ -11,6 +11,12 @@
 namespace weft {
 namespace {
 
+Target target_of(const DeviceHandle& device) {
+  Target target = device.info().target;
+  target.opencl_version = 300 + 10 * CL_VERSION_MINOR(opencl_version());
+  return target;
+}
+
 bool same_target(const Target& a, const Target& b) {
   return a.kind == b.kind && a.processor == b.processor && a.features == b.features &&
          a.sub_group_size == b.sub_group_size && a.language == b.language;
@@ -120,7 +126,7 @@ std::optional<Error> Program::build(Devices devices, BuildRequest request) {
     if (given)
       request.modules = {given->module};
     if (!reply || given || !same_target(request.target, device->info().target)) {
-      request.target = device->info().target;
+      request.target = target_of(*device);
       reply = build_or_fail(request);
     }
     if (auto error = record(*device, request, *reply))
@@ -132,7 +138,7 @@ std::optional<Error> Program::build(Devices devices, BuildRequest request) {
 std::optional<Error> Program::link(const Ref<DeviceHandle>& device, std::vector<Bytes> modules,
                                    const std::string& options) {
   const BuildRequest request{
-      .target = device->info().target,
+      .target = target_of(*device),
       .input = BuildRequest::Input::modules,
       .goal = creates_library(options) ? ModuleKind::library : ModuleKind::executable,
       .options = options,
