@@ -140,9 +140,11 @@ LoweredKernel lower_kernel(LLVMContext& context, const CodeRequest& request) {
   if (kernel.reproducible || options.exact_divide_sqrt != 0)
     make_exact(module, !kernel.reproducible);
   infer_address_spaces(module);
+  // Speculating a division would drop its !fpmath, and so change its rounding in some variants.
   run_passes(module,
-             kernel.optimise ? "function(sroa,instsimplify,simplifycfg),globaldce"
-                             : "function(sroa,dce,unreachableblockelim),globaldce",
+             kernel.optimise
+                 ? "function(sroa,instsimplify,simplifycfg<no-speculate-blocks>),globaldce"
+                 : "function(sroa,dce,unreachableblockelim),globaldce",
              nullptr);
   add_alias_scopes(entry, request.variant.distinct_buffers, restricted_arguments(kernel));
   verify(module, "lowering");
