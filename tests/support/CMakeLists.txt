@@ -6,4 +6,7 @@ target_include_directories(weft_test_support PUBLIC "${CMAKE_CURRENT_SOURCE_DIR}
 target_compile_definitions(weft_test_support
   PUBLIC CL_USE_DEPRECATED_OPENCL_1_1_APIS CL_USE_DEPRECATED_OPENCL_1_2_APIS)
 target_link_libraries(weft_test_support PUBLIC GTest::gtest OpenCL::OpenCL)
-add_dependencies(weft_test_support weft weft-compiler)
+add_dependencies(weft_test_support weft)
+if(NOT WEFT_SANITIZE)
+  add_dependencies(weft_test_support weft-compiler)
+endif()
