@@ -16,8 +16,8 @@ HELPER uint4 as_ballot(uint lanes) {
   return (uint4)(lanes, 0, 0, 0);
 }
 
-HELPER uint existing_lanes(uint4 ballot) {
-  return ballot.x & lanes_below(get_sub_group_size());
+HELPER uint possible_lanes(uint4 ballot) {
+  return ballot.x & lanes_below(LANES);
 }
 
 BUILTIN int sub_group_elect(void) {
@@ -40,7 +40,7 @@ BUILTIN int sub_group_ballot_bit_extract(uint4 ballot, uint index) {
   return ballot[index / 32 % 4] >> index & 1;
 }
 BUILTIN uint sub_group_ballot_bit_count(uint4 ballot) {
-  return popcount(existing_lanes(ballot));
+  return popcount(possible_lanes(ballot));
 }
 BUILTIN uint sub_group_ballot_inclusive_scan(uint4 ballot) {
   return popcount(ballot.x & lanes_below(LANE + 1));
@@ -49,10 +49,10 @@ BUILTIN uint sub_group_ballot_exclusive_scan(uint4 ballot) {
   return popcount(ballot.x & lanes_below(LANE));
 }
 BUILTIN uint sub_group_ballot_find_lsb(uint4 ballot) {
-  return ctz(existing_lanes(ballot));
+  return ctz(possible_lanes(ballot));
 }
 BUILTIN uint sub_group_ballot_find_msb(uint4 ballot) {
-  return highest_lane(existing_lanes(ballot));
+  return highest_lane(possible_lanes(ballot));
 }
 
 BUILTIN uint4 get_sub_group_eq_mask(void) {

@@ -60,6 +60,16 @@ TEST_F(Builtins, DirectedRounding) {
   });
 }
 
+TEST_F(Builtins, MultiplesOfPi) {
+  expect_true({
+      "as_int(sinpi(V(1.0f))) == 0 && as_int(sinpi(V(-3.0f))) == INT_MIN",
+      "as_long(cospi(V(2.5))) == 0 && cospi(V(0x1p23f + 1)) == -1",
+      "as_int(tanpi(V(1.0f))) == INT_MIN && tanpi(V(1.5)) == -INFINITY",
+      "fabs(sinpi(V(1.25)) + M_SQRT1_2) < 1e-15 && fabs(tanpi(V(-0.75f)) - 1) < 1e-6f",
+      "fabs(native_sin(V(1e20f))) <= 1 && fabs(half_cos(V(1e20f))) <= 1",
+  });
+}
+
 TEST_F(Builtins, Integers) {
   expect_true({
       "abs(V(INT_MIN)) == 1U << 31",
@@ -196,6 +206,8 @@ TEST_F(Collectives, SubGroups) {
             table<cl_long>(size, [](int id) { return std::min(id / 4 * 4 + 4, size); }));
   EXPECT_EQ(results_of("result = sub_group_ballot_exclusive_scan(sub_group_ballot(x % 2))"),
             table<cl_long>(size, [&](int id) { return (id % lanes + 1) / 2; }));
+  EXPECT_EQ(results_of("result = sub_group_ballot_bit_count((uint4)-1)"),
+            std::vector<cl_long>(size, lanes));
 }
 
 TEST_F(Collectives, WorkGroups) {

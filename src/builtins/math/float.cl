@@ -11,11 +11,17 @@
 #include "power.h"
 #include "trigonometric.h"
 
-// The half_ forms need only arguments up to 2^16, which the short reduction serves.
-BUILTIN float half_sin(float x) {
-  return sine_of(reduce_small(fabs(x), half_turn, 0), as_uint(x) & SIGN_BIT);
+// Far above SMALL_ANGLE the remainder means nothing, but the result stays between -1 and 1.
+HELPER float quick_sine(float x, int half_steps, uint sign) {
+  Reduced angle = reduce_small(ABS(x), half_turn, half_steps);
+  angle.remainder = limit(angle.remainder, -2, 2);
+  return sine_of(angle, sign);
 }
 
-BUILTIN float half_cos(float x) {
-  return sine_of(reduce_small(fabs(x), half_turn, 1), 0);
+BUILTIN float native_sin(float x) {
+  return quick_sine(x, 0, as_uint(x) & SIGN_BIT);
+}
+
+BUILTIN float native_cos(float x) {
+  return quick_sine(x, 1, 0);
 }

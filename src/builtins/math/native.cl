@@ -15,8 +15,8 @@ FORMS_OF(log2)
 FORMS_OF(rsqrt)
 FORMS_OF(sqrt)
 FORMS_OF(tan)
-SAME_AS(native_cos, half_cos)
-SAME_AS(native_sin, half_sin)
+SAME_AS(half_cos, cos)
+SAME_AS(half_sin, sin)
 
 BUILTIN float half_powr(float x, float y) {
   return powr(x, y);

@@ -101,12 +101,47 @@ BUILTIN Real sincos(Real x, private Real* cosine) {
   return sin(x);
 }
 
+HELPER Real small_tan(Real r) {
+  return r * (r * r) * POLYNOMIAL(r * r, TAN_TERMS) + r;
+}
+
 BUILTIN Real tan(Real x) {
   const Reduced angle = reduce(ABS(x), quarter_turn, 0);
-  const Real r = angle.remainder;
-  const Real tangent = r * (r * r) * POLYNOMIAL(r * r, TAN_TERMS) + r;
+  const Real tangent = small_tan(angle.remainder);
   const Real turned = -1 / tangent;
   return flip_sign(angle.odd ? turned : tangent, as_bits(x) & SIGN_BIT);
+}
+
+// The remainder is in half turns, and exact.
+HELPER Reduced reduce_half_turns(Real x) {
+  const Real whole = rint(x);
+  return (Reduced){x - whole, 2 * trunc(whole / 2) == whole ? 0 : SIGN_BIT};
+}
+
+HELPER Real times_pi(Real x) {
+  return x * PI_1 + x * PI_2;
+}
+
+BUILTIN Real sinpi(Real x) {
+  const Reduced angle = reduce_half_turns(x);
+  const Real sine = sine_of((Reduced){times_pi(angle.remainder), angle.odd}, 0);
+  return angle.remainder == 0 ? WITH_SIGN((Real)0, x) : sine;
+}
+
+BUILTIN Real cospi(Real x) {
+  const Reduced angle = reduce_half_turns(x);
+  const Real complement = 0.5f - ABS(angle.remainder);
+  const Real cosine = sine_of((Reduced){times_pi(complement), angle.odd}, 0);
+  return complement == 0 ? 0 : complement == 0.5f ? flip_sign(1, angle.odd) : cosine;
+}
+
+BUILTIN Real tanpi(Real x) {
+  const Reduced angle = reduce_half_turns(x);
+  const Real size = ABS(angle.remainder);
+  const Real tangent = small_tan(times_pi(size > 0.25f ? 0.5f - size : size));
+  const Real turned = 1 / tangent;
+  return WITH_SIGN(size > 0.25f ? turned : tangent,
+                   size == 0 ? flip_sign(x, angle.odd) : angle.remainder);
 }
 
 // For t from 0 to 1.
