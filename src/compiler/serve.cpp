@@ -19,8 +19,8 @@ KernelCode generate(const CodeRequest& request) {
   try {
     const auto back_end = request.target.kind == Target::Kind::ptx ? ptx::generate : cpu::generate;
     code = request.target.debugged || request.target.checked
- ? check::generate(context, request)
- : back_end(lower_kernel(context, request), request);
+               ? check::generate(context, request)
+               : back_end(lower_kernel(context, request), request);
   } catch (const CompileError& error) {
     code.log = std::string(error.what()) + "\n";
   }

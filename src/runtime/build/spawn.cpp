@@ -15,7 +15,6 @@
 #include <system_error>
 
 // The same function as clone(), which sanitizers intercept and mistake for a fork.
-// NOLINTNEXTLINE(bugprone-reserved-identifier)
 extern "C" int __clone(int (*function)(void*), void* stack, int flags, void* argument, ...);
 
 namespace weft {
