@@ -22,13 +22,16 @@
     return sqrt(squares);                                                                          \
   }                                                                                                \
   BUILTIN T##N normalize(T##N v) {                                                                 \
-    T squares = DOT_##N(v, v);                                                                     \
+    const T squares = DOT_##N(v, v);                                                               \
     if (UNLIKELY(squares < tiny || squares == INFINITY)) {                                         \
-      v *= squares < tiny ? scale : 1 / scale;                                                     \
-      if (DOT_##N(v, v) == INFINITY)                                                               \
-        v = copysign(fabs(v) == (T)INFINITY ? (T##N)1 : (T##N)0, v);                               \
-      squares = DOT_##N(v, v);                                                                     \
-      squares = squares == 0 ? 1 : squares;                                                        \
+      T##N scaled = v * (squares < tiny ? scale : 1 / scale);                                      \
+      if (DOT_##N(scaled, scaled) == INFINITY) {                                                   \
+        scaled = copysign(fabs(v) == (T)INFINITY ? (T##N)1 : (T##N)0, v);                          \
+        v = scaled * scale;                                                                        \
+      }                                                                                            \
+      const T factor = rsqrt(DOT_##N(scaled, scaled));                                             \
+      /* Scaling down comes last, so that small components keep their bits. */                     \
+      return factor == INFINITY ? v : squares < tiny ? scaled * factor : v * factor * (1 / scale); \
     }                                                                                              \
     return v * rsqrt(squares);                                                                     \
   }

@@ -101,6 +101,7 @@ TEST_F(Builtins, Vectors) {
           "all(cross(V((float3)(1, 0, 0)), (float3)(0, 1, 0)) == (float3)(0, 0, 1))",
           "fabs(length(V((float2)(0x3p100f, 0x4p100f))) / 0x5p100f - 1) < 1e-6f",
           "fabs(length(V((double2)(0x3p-1040, 0x4p-1040))) / 0x5p-1040 - 1) < 1e-15",
+          "fabs(normalize(V((float2)(0x1p70f, 0x1.234568p-40f))).y / 0x1.234568p-110f - 1) < 1e-6f",
           "all(normalize(V((float2)0)) == 0) && normalize(V((float2)(-INFINITY, 1))).x < -0.999f",
           "all(fract(V((float2)(1.25f, -1.25f)), whole) == (float2)(0.25f, 0.75f)) && whole->y == "
           "-2",

@@ -44,6 +44,9 @@ void normalise(Module& module) {
   if (has_handles(module))
     retype(module, handle_as_pointer);
 
+  for (GlobalVariable& variable : module.globals())
+    if (variable.getAddressSpace() == constant_space)
+      variable.setConstant(true);
   for (GlobalObject& object : module.global_objects())
     object.setComdat(nullptr);
   for (Function& function : module) {

@@ -1,6 +1,9 @@
 ; RUN: weft-opt normalise %s | FileCheck %s
 
 ; CHECK: target triple = "spir64-unknown-unknown"
+; CHECK: @text = addrspace(2) constant
+@text = addrspace(2) global i8 0
+
 ; CHECK: define linkonce_odr void @f(ptr addrspace(1) %image, ptr addrspace(2) %sampler)
 ; CHECK-NEXT: alloca [2 x ptr]
 ; CHECK-NEXT: store ptr null
