@@ -83,7 +83,8 @@ KernelCode generate(LoweredKernel kernel, const CodeRequest& request) {
   VectoriseOptions options{
       .geometry = choose_geometry(kernel.info, request.variant, request.target.sub_group_size),
       .widening = {.unit = vector_unit(request.target)},
-      .forbidden = !kernel.vectorise};
+      .forbidden = !kernel.vectorise,
+      .forced = kernel.always_vectorise};
   if (request.listings)
     options.widening.remark = [&](const Instruction& access, const char* text) {
       remarks.insert(remark_at(access, text));

@@ -1,5 +1,6 @@
 #include "compiler/cpu/costs.hpp"
 
+#include "compiler/common/lowered_kernel.hpp"
 #include "compiler/cpu/divergence.hpp"
 #include "compiler/cpu/lanes.hpp"
 #include "compiler/cpu/structure.hpp"
@@ -21,6 +22,7 @@ struct Visit {
   BasicBlock* block;
   double scalar;
   double vector;
+  bool in_loop = false;
 };
 
 void list_visits(const std::vector<Construct>& sequence, Visit rate, const Divergence& divergence,
@@ -28,7 +30,7 @@ void list_visits(const std::vector<Construct>& sequence, Visit rate, const Diver
   constexpr double assumed_trips = 16;
   for (const Construct& construct : sequence) {
     if (construct.kind == Construct::block) {
-      visits.push_back({construct.head, rate.scalar, rate.vector});
+      visits.push_back({construct.head, rate.scalar, rate.vector, rate.in_loop});
     } else if (construct.kind == Construct::condition) {
       const Instruction& branch = *construct.head->getTerminator();
       uint64_t taken = 7, skipped = 3;
@@ -36,7 +38,8 @@ void list_visits(const std::vector<Construct>& sequence, Visit rate, const Diver
       const double chance = static_cast<double>(taken) / static_cast<double>(taken + skipped + 1);
       const double vector_chance =
           divergence.diverges(&branch) ? std::min(1.0, 4 * chance) : chance;
-      list_visits(construct.body, {nullptr, rate.scalar * chance, rate.vector * vector_chance},
+      list_visits(construct.body,
+                  {nullptr, rate.scalar * chance, rate.vector * vector_chance, rate.in_loop},
                   divergence, visits, costs);
     } else {
       const bool diverges = divergence.diverges(construct.last()->getTerminator());
@@ -44,7 +47,7 @@ void list_visits(const std::vector<Construct>& sequence, Visit rate, const Diver
       costs.has_divergent_loop |= diverges && rate.vector > 0.1;
       list_visits(construct.body,
                   {nullptr, rate.scalar * assumed_trips,
-                   rate.vector * assumed_trips * (diverges ? 1.3 : 1)},
+                   rate.vector * assumed_trips * (diverges ? 1.3 : 1), true},
                   divergence, visits, costs);
     }
   }
@@ -82,6 +85,14 @@ public:
     return bits == 1 ? !unit_.native_masks : divideCeil(bits * width_, unit_.register_bytes * 8);
   }
 
+  bool reads_neighbours(const Instruction& instruction) const {
+    const auto* load = dyn_cast<LoadInst>(&instruction);
+    if (!load || load->getPointerAddressSpace() != global_space)
+      return false;
+    const Shape& shape = shapes_[load->getPointerOperand()];
+    return shape.offset(1) != 0 && std::abs(shape.offset(1)) <= 16;
+  }
+
   double vector_cost(const Instruction& instruction) const {
     const double scalar = scalar_cost(instruction);
     if (isa<LoadInst, StoreInst>(instruction) && !differs_by_nature(instruction))
@@ -112,9 +123,9 @@ private:
     if (const std::optional<Windows> windows =
             shape.kind == Shape::varying ? std::nullopt
                                          : cover(offsets, bytes, components, unit_.register_bytes))
-      return 1.3 * static_cast<double>(windows->starts.size() * components) +
+      return 1.3 * static_cast<double>(windows->starts.size() * llvm::bit_width(components)) +
              (shape.is_exact() ? 0 : 4);
-    return (shape.is_exact() ? 2 : 3) * width_ + 1.3 * components * (components - 1);
+    return (shape.is_exact() ? 2 : 3) * width_ + 1.3 * components * Log2_32_Ceil(components);
   }
 
   Shapes shapes_;
@@ -122,17 +133,39 @@ private:
   const VectorUnit& unit_;
 };
 
-/// By a scan over the blocks in order. Values that only pass through the hottest blocks do not
-/// count, since spilling them is cheap.
-unsigned count_live_registers(const std::vector<Visit>& visits, const Estimator& estimator) {
-  const double hottest = max_element(visits, [](const Visit& a, const Visit& b) {
-                           return a.vector < b.vector;
-                         })->vector;
-  DenseMap<const Value*, size_t> positions;
+std::vector<const Instruction*> hottest_instructions(const std::vector<Visit>& visits) {
+  const double hottest = std::ranges::max(visits, {}, &Visit::vector).vector;
+  std::vector<const Instruction*> hot;
   for (const Visit& visit : visits)
     if (visit.vector * 4 > hottest)
       for (const Instruction& instruction : *visit.block)
-        positions.try_emplace(&instruction, positions.size());
+        hot.push_back(&instruction);
+  return hot;
+}
+
+double measure_parallelism(const std::vector<const Instruction*>& hot, const Estimator& estimator) {
+  DenseMap<const Value*, double> ready;
+  double work = 0, longest = 1;
+  for (const Instruction* instruction : hot) {
+    const double cost = estimator.vector_cost(*instruction);
+    double start = 0;
+    for (const Value* operand : instruction->operand_values())
+      start = std::max(start, ready.lookup(operand));
+    const double latency = estimator.shapes()[instruction].is_exact() ? 0
+                           : cost > 4 ? cost
+                                      : cost * (isa<FPMathOperator>(instruction) ? 3 : 1.5);
+    longest = std::max(longest, ready[instruction] = start + latency);
+    work += cost;
+  }
+  return work / longest;
+}
+
+/// By a scan in order. Values that only pass through do not count, since spilling them is cheap.
+unsigned count_live_registers(const std::vector<const Instruction*>& hot,
+                              const Estimator& estimator) {
+  DenseMap<const Value*, size_t> positions;
+  for (const Instruction* instruction : hot)
+    positions.try_emplace(instruction, positions.size());
 
   DenseMap<const Value*, size_t> last_uses;
   for (const auto& [user, position] : positions) {
@@ -164,9 +197,10 @@ Costs linearise_and_estimate(Function& region, unsigned width, const VectorUnit&
   std::vector<Visit> visits;
   list_visits(read_structure(region), {nullptr, 1, 1},
               Divergence(region, varying_parameters(region, layout)), visits, costs);
-  for (const Visit& visit : visits)
-    for (const Instruction& instruction : *visit.block)
-      costs.scalar += visit.scalar * scalar_cost(instruction);
+
+  DenseSet<const Instruction*> original;
+  for (const Instruction& instruction : instructions(region))
+    original.insert(&instruction);
 
   linearise(region, layout);
   const Estimator estimator(region, width, unit);
@@ -175,8 +209,15 @@ Costs linearise_and_estimate(Function& region, unsigned width, const VectorUnit&
   double size = 0;
   for (const Visit& visit : visits) {
     for (const Instruction& instruction : *visit.block) {
-      const double once = estimator.vector_cost(instruction), cost = visit.vector * once;
+      const double once = estimator.vector_cost(instruction);
+      // In a loop, such a load takes a new cache line in each trip, of which one work-item alone
+      // would use a word.
+      const double fetch = visit.in_loop && estimator.reads_neighbours(instruction) ? 6 : 0;
+      const double cost = visit.vector * (once + fetch);
       size += once;
+      costs.scalar +=
+          visit.scalar * ((original.contains(&instruction) ? scalar_cost(instruction) : 0) + fetch);
+      costs.irregular += once > width ? cost : 0;
       costs.vector += cost;
       costs.memory +=
           isa<LoadInst, StoreInst>(instruction) &&
@@ -192,7 +233,10 @@ Costs linearise_and_estimate(Function& region, unsigned width, const VectorUnit&
     }
   }
   costs.size = static_cast<unsigned>(size);
-  costs.registers = count_live_registers(visits, estimator);
+  const std::vector<const Instruction*> hot = hottest_instructions(visits);
+  costs.registers = count_live_registers(hot, estimator);
+  costs.parallelism = measure_parallelism(hot, estimator);
+  costs.has_serial_atomics = any_of(hot, IsaPred<AtomicRMWInst, AtomicCmpXchgInst>);
   return costs;
 }
 

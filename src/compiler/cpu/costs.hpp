@@ -13,10 +13,13 @@ struct Costs {
   double scalar = 0;              ///< For one work-item
   double vector = 0;              ///< For one vector of them
   double memory = 0;              ///< The share of `vector` in loads and stores
+  double irregular = 0;           ///< The share in what is done lane by lane
   double wide = 0;                ///< The share in 64-bit values
   std::array<double, 2> shared{}; ///< The share that parts along x, or y, would do once for all
   unsigned registers = 0;         ///< Vectors that are live at once where most time is spent
-  unsigned size = 0;              ///< Of the vector code
+  double parallelism = 0; ///< There: the work for each cycle of the longest chain of dependences
+  bool has_serial_atomics = false;
+  unsigned size = 0; ///< Of the vector code
   bool has_loop = false;
   bool has_divergent_loop = false;
 };

@@ -5,6 +5,7 @@
 #include "compiler/cpu/vector_passes.hpp"
 
 #include <llvm/ADT/PostOrderIterator.h>
+#include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/InstIterator.h>
@@ -111,7 +112,7 @@ class Interior {
 public:
   Interior(Function& region, const Layout& layout, bool ignores_groups)
       : region_(region), check_(region), divergence_(region, varying_parameters(region, layout)),
-        dominators_(region),
+        dominators_(region), loops_(dominators_),
         first_coordinate_(
             parameter(region, ignores_groups ? Parameter::x : Parameter::group_x)->getArgNo()) {}
 
@@ -126,6 +127,9 @@ public:
         else if (auto* limit = dyn_cast<MinMaxIntrinsic>(&instruction);
                  limit && indices.contains(limit))
           assume_within(*limit);
+        else if (match(&instruction, m_Intrinsic<Intrinsic::usub_sat>()) &&
+                 indices.contains(&instruction))
+          assume_unsaturated(instruction);
         else if (auto* choice = dyn_cast<SelectInst>(&instruction);
                  choice && indices.contains(choice))
           assume_unwrapped(*choice);
@@ -212,11 +216,27 @@ private:
     return work;
   }
 
+  /// The way into the loop, if this is the first test of `for (i = id; i < count; ...)`.
+  std::optional<bool> enters_loop(const BranchInst& branch) const {
+    const auto* test = dyn_cast<ICmpInst>(branch.getCondition());
+    if (!test || test->isEquality() || !is_affine(test->getOperand(0)) ||
+        !is_affine(test->getOperand(1)))
+      return std::nullopt;
+    for (const Loop* loop : loops_)
+      if (loop->getLoopGuardBranch() == &branch && loop->getExitingBlock() &&
+          divergence_.diverges(loop->getExitingBlock()->getTerminator()))
+        return branch.getSuccessor(0) == loop->getLoopPreheader();
+    return std::nullopt;
+  }
+
   void assume_branch(BranchInst& branch) {
     Value* const condition = branch.getCondition();
-    if (!is_edge_test(condition) || !check_.can_hoist(condition))
+    if (!check_.can_hoist(condition))
       return;
-    std::optional<bool> usual = usual_value(condition);
+    const std::optional<bool> enters = enters_loop(branch);
+    if (!enters && !is_edge_test(condition))
+      return;
+    std::optional<bool> usual = enters ? enters : usual_value(condition);
     const size_t taken = work_behind(branch, 0), other = work_behind(branch, 1);
     if (!usual && std::max(taken, other) >= 2 * std::min(taken, other))
       usual = taken > other;
@@ -238,6 +258,19 @@ private:
             .CreateICmp(ICmpInst::getNonStrictPredicate(limit.getPredicate()), coordinate, bound),
         true);
     limit.replaceAllUsesWith(coordinate);
+  }
+
+  /// LLVM's spelling of max(coordinate - distance, 0).
+  void assume_unsaturated(Instruction& difference) {
+    Value *coordinate = difference.getOperand(0), *distance = difference.getOperand(1);
+    if (divergence_.diverges(distance) || !is_coordinate(coordinate) || !check_.can_hoist(distance))
+      return;
+    check_.hoist(distance);
+    IRBuilder<>& builder = check_.hoist(coordinate);
+    check_.require(builder.CreateICmpUGE(coordinate, distance), true);
+    Value* const plain = builder.CreateSub(coordinate, distance);
+    divergence_.add(plain);
+    difference.replaceAllUsesWith(plain);
   }
 
   void assume_unwrapped(SelectInst& choice) {
@@ -263,13 +296,14 @@ private:
   Precheck check_;
   Divergence divergence_;
   DominatorTree dominators_;
+  LoopInfo loops_;
   unsigned first_coordinate_;
 };
 
 } // namespace
 
 bool assume_interior(Function& region, const Layout& layout, bool ignores_groups) {
-  run_function_passes(region, "lcssa");
+  run_function_passes(region, "loop-simplify,lcssa");
   const bool assumes = Interior(region, layout, ignores_groups).run();
   run_function_passes(region,
                       assumes ? "simplifycfg,early-cse,instcombine<no-verify-fixpoint>,early-cse"
@@ -283,7 +317,7 @@ bool assume_shapes(Function& region, const Layout& layout) {
   Precheck check(region);
   const auto makes_guess = [&](const Instruction& instruction) {
     return shapes[&instruction].kind == Shape::guessed && instruction.getType()->isIntegerTy() &&
-           (isa<SelectInst, MinMaxIntrinsic>(instruction) ||
+           (isa<SelectInst, MinMaxIntrinsic, SaturatingInst>(instruction) ||
             none_of(instruction.operand_values(),
                     [&](const Value* operand) { return shapes[operand].kind == Shape::guessed; }));
   };

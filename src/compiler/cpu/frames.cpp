@@ -106,12 +106,10 @@ private:
   Value* offset_of(Value* pointer) {
     if (Value* known = offsets_.lookup(pointer))
       return known;
-    const IRBuilderBase::InsertPointGuard guard(builder_);
     auto* const instruction = cast<Instruction>(pointer);
-    builder_.SetInsertPoint(instruction);
+    IRBuilder<> builder(instruction);
     if (auto* phi = dyn_cast<PHINode>(instruction)) {
-      PHINode* const offset =
-          builder_.CreatePHI(builder_.getInt32Ty(), phi->getNumIncomingValues());
+      PHINode* const offset = builder.CreatePHI(builder.getInt32Ty(), phi->getNumIncomingValues());
       offsets_[pointer] = offset;
       for (auto [input, block] : zip_equal(phi->incoming_values(), phi->blocks()))
         offset->addIncoming(offset_of(input), block);
@@ -119,8 +117,8 @@ private:
     }
     Value* offset = nullptr;
     if (auto* select = dyn_cast<SelectInst>(instruction))
-      offset = builder_.CreateSelect(select->getCondition(), offset_of(select->getTrueValue()),
-                                     offset_of(select->getFalseValue()));
+      offset = builder.CreateSelect(select->getCondition(), offset_of(select->getTrueValue()),
+                                    offset_of(select->getFalseValue()));
     else
       offset = offset_of(instruction->getOperand(0));
     if (const auto* step = dyn_cast<GetElementPtrInst>(instruction)) {
@@ -128,10 +126,10 @@ private:
       APInt constant(64, 0);
       step->collectOffset(step->getDataLayout(), 64, terms, constant);
       for (const auto& [index, scale] : terms)
-        offset = builder_.CreateAdd(
-            offset, builder_.CreateMul(builder_.CreateSExtOrTrunc(index, builder_.getInt32Ty()),
-                                       builder_.getInt(scale.trunc(32))));
-      offset = builder_.CreateAdd(offset, builder_.getInt(constant.trunc(32)));
+        offset = builder.CreateAdd(
+            offset, builder.CreateMul(builder.CreateSExtOrTrunc(index, builder.getInt32Ty()),
+                                      builder.getInt(scale.trunc(32))));
+      offset = builder.CreateAdd(offset, builder.getInt(constant.trunc(32)));
     }
     return offsets_[pointer] = offset;
   }

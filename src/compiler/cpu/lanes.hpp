@@ -4,6 +4,8 @@
 #include "compiler/cpu/shapes.hpp"
 #include "compiler/cpu/vector_passes.hpp"
 
+#include <llvm/IR/CycleInfo.h>
+
 namespace weft::compiler::cpu {
 
 /// The scalar types that a type is made of, in order.
@@ -56,6 +58,9 @@ public:
   }
   llvm::Value* all_of(llvm::Value* mask);
 
+  /// True for the first access of this part, outside any loop, to about this address.
+  bool is_new_stream(const llvm::Instruction& access);
+
   /// Emits `body` for each running lane in turn, and gathers its results, of type `type`.
   Values for_each_lane(llvm::Type* type, const std::function<llvm::Value*(llvm::Value* lane)>& body,
                        bool unrolled);
@@ -74,6 +79,8 @@ private:
   unsigned part_ = 0;
   llvm::DenseMap<Key, llvm::Value*> scalars_;
   llvm::DenseMap<Key, Values> vectors_;
+  llvm::CycleInfo cycles_;
+  llvm::DenseSet<std::pair<Key, int64_t>> streams_;
 };
 
 /// Each returns false, having emitted nothing, if the instruction must run one lane at a time.

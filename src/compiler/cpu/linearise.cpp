@@ -3,6 +3,8 @@
 #include "compiler/cpu/vector_passes.hpp"
 
 #include <llvm/Analysis/ValueTracking.h>
+#include <llvm/IR/PatternMatch.h>
+#include <llvm/IR/ProfDataUtils.h>
 
 namespace weft::compiler::cpu {
 namespace {
@@ -49,11 +51,16 @@ private:
     if (mask)
       masks_.emplace_back(&block, mask);
     unsigned cost = 0;
-    for (const Instruction& instruction :
-         make_range(block.getFirstNonPHIIt(), block.getTerminator()->getIterator()))
+    for (Instruction& instruction :
+         make_range(block.getFirstNonPHIIt(), block.getTerminator()->getIterator())) {
       cost += !instruction.mayReadOrWriteMemory() && isSafeToSpeculativelyExecute(&instruction)
                   ? 1
                   : worth_skipping;
+      if (special_call(instruction) == Special::any) {
+        builder_.SetInsertPoint(&instruction);
+        instruction.setOperand(0, both(mask, instruction.getOperand(0)));
+      }
+    }
     return cost;
   }
 
@@ -79,7 +86,9 @@ private:
     }
 
     builder_.SetInsertPoint(branch);
-    if (cost >= worth_skipping) {
+    uint64_t taken = 1, skipped = 1;
+    extractBranchWeights(*branch, taken, skipped);
+    if (cost >= worth_skipping || (cost > 2 && skipped > 100 * taken)) {
       branch->setCondition(call_special(builder_, Special::any, mask));
       // From outside, only the test has to be run.
       return 2;
@@ -100,9 +109,10 @@ private:
       return phi;
     };
     PHINode* const mask = carry(outer_mask ? outer_mask : builder_.getTrue());
+    auto* const branch = cast<BranchInst>(latch->getTerminator());
+    Value* const all_stay = take_shared_test(*branch);
     run(construct.body, mask);
 
-    auto* const branch = cast<BranchInst>(latch->getTerminator());
     builder_.SetInsertPoint(branch);
     // Each lane keeps the values of the round in which it left.
     for (PHINode& result : construct.after->phis()) {
@@ -112,7 +122,40 @@ private:
     }
     Value* const staying = both(mask, branch->getCondition());
     mask->addIncoming(staying, latch);
-    branch->setCondition(call_special(builder_, Special::any, staying));
+    Value* const some_stay = call_special(builder_, Special::any, staying);
+    branch->setCondition(all_stay ? builder_.CreateLogicalAnd(some_stay, all_stay) : some_stay);
+  }
+
+  /// Takes out of a loop's condition a test that ends it for all lanes at once, such as a limit on
+  /// the trips, since that needs no mask. Returns it, or null.
+  Value* take_shared_test(BranchInst& branch) {
+    using namespace PatternMatch;
+    Value *own = nullptr, *shared = nullptr;
+    if (match(branch.getCondition(), m_LogicalAnd(m_Value(own), m_Value(shared))) &&
+        divergence_.diverges(own) != divergence_.diverges(shared)) {
+      if (divergence_.diverges(shared))
+        std::swap(own, shared);
+      // Either may be poison where the other is false.
+      builder_.SetInsertPoint(&branch);
+      branch.setCondition(builder_.CreateFreeze(own));
+      return builder_.CreateFreeze(shared);
+    }
+    auto* const reached = dyn_cast<PHINode>(branch.getCondition());
+    if (!reached || reached->getParent() != branch.getParent() || !reached->hasOneUse() ||
+        reached->getNumIncomingValues() != 2)
+      return nullptr;
+    for (const unsigned side : {0, 1}) {
+      if (!match(reached->getIncomingValue(1 - side), m_Zero()) ||
+          divergence_.diverges(reached->getIncomingValue(side)) ||
+          reached->getIncomingBlock(side)->getSingleSuccessor() != branch.getParent())
+        continue;
+      auto* const test = cast<PHINode>(reached->clone());
+      test->insertBefore(reached->getIterator());
+      test->setIncomingValue(1 - side, PoisonValue::get(test->getType()));
+      reached->setIncomingValue(side, builder_.getTrue());
+      return test;
+    }
+    return nullptr;
   }
 
   Divergence divergence_;

@@ -30,8 +30,11 @@ std::unique_ptr<TargetMachine> make_machine(const weft::Target& target, bool opt
     throw CompileError(problem);
   TargetOptions options;
   options.AllowFPOpFusion = FPOpFusion::Strict;
+  // Otherwise LLVM replaces a masked gather by a branch for each lane.
+  const std::string features =
+      target.features + (target.features.empty() ? "" : ",") + "+fast-gather";
   return std::unique_ptr<TargetMachine>(x86->createTargetMachine(
-      triple, target.processor, target.features, options, Reloc::PIC_, std::nullopt,
+      triple, target.processor, features, options, Reloc::PIC_, std::nullopt,
       optimise ? CodeGenOptLevel::Default : CodeGenOptLevel::None));
 }
 

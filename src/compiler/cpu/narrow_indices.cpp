@@ -31,6 +31,11 @@ public:
     } else if (match(index, m_AddLike(m_Value(inner), m_APInt(number))) && is_modest()) {
       constant_ += number->getSExtValue() * scale;
       add(inner, scale, depth + 1);
+    } else if (!is_wide &&
+               match(index, m_c_Add(m_AddLike(m_Value(inner), m_APInt(number)), m_Value(other))) &&
+               is_modest()) {
+      constant_ += number->getSExtValue() * scale;
+      add(builder_.CreateAdd(inner, other), scale, depth + 1);
     } else if (is_wide && match(index, m_AddLike(m_Value(inner), m_Value(other)))) {
       // Either term alone may be far outside the object.
       in_bounds_ = false;

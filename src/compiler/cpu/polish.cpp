@@ -47,46 +47,6 @@ void forget_alignment(Function& entry) {
 
 } // namespace
 
-void widen_masks(Function& function, const VectorUnit& unit) {
-  if (unit.native_masks)
-    return;
-  const auto wide_type = [&](Type* mask) {
-    const unsigned lanes = cast<FixedVectorType>(mask)->getNumElements();
-    return mask->getWithNewBitWidth(std::clamp(unit.register_bytes * 8 / lanes, 8U, 64U));
-  };
-  SmallVector<Instruction*> masks;
-  for (Instruction& instruction : instructions(function))
-    if (instruction.getType()->isVectorTy() && instruction.getType()->isIntOrIntVectorTy(1))
-      masks.push_back(&instruction);
-
-  IRBuilder<> builder(function.getContext());
-  DenseMap<Value*, Value*> wide;
-  for (Instruction* mask : masks) {
-    if (isa<PHINode>(mask)) {
-      wide[mask] = PHINode::Create(wide_type(mask->getType()), 2, "", mask->getIterator());
-    } else {
-      builder.SetInsertPoint(mask->getNextNode());
-      wide[mask] = builder.CreateSExt(mask, wide_type(mask->getType()));
-    }
-  }
-  for (Instruction* mask : masks) {
-    if (auto* phi = dyn_cast<PHINode>(mask))
-      for (auto [input, block] : zip_equal(phi->incoming_values(), phi->blocks()))
-        cast<PHINode>(wide[phi])->addIncoming(
-            isa<Constant>(input) ? builder.CreateSExt(input, wide_type(phi->getType()))
-                                 : wide[input],
-            block);
-    for (Use& use : make_early_inc_range(mask->uses())) {
-      auto* const user = cast<Instruction>(use.getUser());
-      if (isa<PHINode>(user) || (user->getParent() == mask->getParent() && !isa<PHINode>(mask)))
-        continue;
-      builder.SetInsertPoint(user);
-      use.set(builder.CreateIsNeg(wide[mask]));
-    }
-  }
-  run_function_passes(function, "adce");
-}
-
 void polish(Function& entry, const VectorUnit& unit, uint64_t argument_bytes) {
   describe(entry, unit, argument_bytes);
   lower_single_thread_atomics(entry);

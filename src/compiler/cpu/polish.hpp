@@ -6,8 +6,8 @@
 
 namespace weft::compiler::cpu {
 
-/// Where masks have no registers of their own, keeps those that cross blocks as wide as the data
-/// that they select; LLVM would pack and unpack them at every block.
+/// Where masks have no registers of their own, makes them as wide as the data that they select;
+/// LLVM would pack and unpack them at every turn.
 void widen_masks(llvm::Function& function, const VectorUnit& unit);
 
 /// Readies the entry function for code generation.

@@ -176,6 +176,8 @@ private:
     case Instruction::GetElementPtr:
       return address();
     default:
+      if (isa<SaturatingInst>(instruction_) && operand(1).offsets.empty())
+        return guess(operand(0).offsets);
       return isa<MinMaxIntrinsic>(instruction_) ? either(operand(0), operand(1))
                                                 : guess_if_uniform();
     }

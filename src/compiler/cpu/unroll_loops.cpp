@@ -1,16 +1,9 @@
 #include "compiler/cpu/item.hpp"
+#include "compiler/cpu/loop_tools.hpp"
 #include "compiler/cpu/scalar_passes.hpp"
 
-#include <llvm/Analysis/AssumptionCache.h>
-#include <llvm/Analysis/LoopInfo.h>
-#include <llvm/Analysis/ScalarEvolution.h>
-#include <llvm/Analysis/TargetLibraryInfo.h>
-#include <llvm/Analysis/TargetTransformInfo.h>
 #include <llvm/Analysis/ValueTracking.h>
-#include <llvm/IR/Dominators.h>
-#include <llvm/Transforms/Utils/LoopSimplify.h>
 #include <llvm/Transforms/Utils/LoopUtils.h>
-#include <llvm/Transforms/Utils/UnrollLoop.h>
 
 namespace weft::compiler::cpu {
 namespace {
@@ -40,7 +33,7 @@ unsigned size_budget(const Loop& loop) {
     for (const Instruction& instruction : *block) {
       has_barrier |= special_call(instruction) == Special::barrier;
       if (const Value* address = getLoadStorePointerOperand(&instruction);
-          address && !loop.isLoopInvariant(address))
+          address && !loop.isLoopInvariant(address->stripInBoundsConstantOffsets()))
         if (const auto* array = dyn_cast<AllocaInst>(getUnderlyingObject(address)))
           indexes_small_array |=
               array->getAllocationSize(array->getDataLayout()).value_or(TypeSize::getFixed(0)) <=
@@ -69,36 +62,15 @@ unsigned size_budget(const Loop& loop) {
 } // namespace
 
 bool unroll_loops(Function& function) {
-  DominatorTree dominators(function);
-  LoopInfo loops(dominators);
-  AssumptionCache assumptions(function);
-  const TargetLibraryInfoImpl library_description(function.getParent()->getTargetTriple());
-  TargetLibraryInfo library(library_description);
-  ScalarEvolution evolution(function, library, assumptions, dominators, loops);
-  const TargetTransformInfo target(function.getDataLayout());
-  for (Loop* loop : to_vector(loops)) {
-    simplifyLoop(loop, &dominators, &loops, &evolution, &assumptions, nullptr, false);
-  }
-  for (Loop* loop : loops)
-    formLCSSARecursively(*loop, dominators, &loops, &evolution);
-
+  LoopTools tools(function);
   bool changed = false;
-  const auto outermost_first = loops.getLoopsInPreorder();
-  for (Loop* loop : reverse(outermost_first)) {
+  for (Loop* loop : tools.loops()) {
     const BasicBlock* const latch = loop->getLoopLatch();
-    const unsigned trips =
-        latch && loop->isLoopExiting(latch) ? evolution.getSmallConstantTripCount(loop, latch) : 0;
-    uint64_t size = 0;
-    for (const BasicBlock* block : loop->blocks())
-      size += count_if(*block,
-                       [](const Instruction& i) { return !isa<PHINode>(i) && !i.isTerminator(); });
-    if (trips == 0 || trips > 160 || size * trips > size_budget(*loop))
-      continue;
-    UnrollLoopOptions options{};
-    options.Count = trips;
-    options.Force = true;
-    changed |= UnrollLoop(loop, options, &loops, &evolution, &dominators, &assumptions, &target,
-                          nullptr, true) != LoopUnrollResult::Unmodified;
+    const unsigned trips = latch && loop->isLoopExiting(latch)
+                               ? tools.evolution().getSmallConstantTripCount(loop, latch)
+                               : 0;
+    if (trips != 0 && trips <= 160 && loop_size(*loop) * trips <= size_budget(*loop))
+      changed |= tools.unroll(*loop, trips, false);
   }
   return changed;
 }

@@ -11,6 +11,10 @@ namespace weft::compiler::cpu {
 /// Splits short vectors into their components.
 void split_vectors(llvm::Function& region);
 
+/// Unrolls the loops in which each work-item reads along a row of its own, so that group_accesses
+/// can turn several gathers into one transposition.
+void unroll_row_walks(llvm::Function& region);
+
 /// Gives every address within an object of less than 2 GiB a 32-bit index where it had an extended
 /// one, and moves constants out of it. Such an index cannot wrap between lanes that are in bounds,
 /// and from here on a 32-bit index stands for that promise, so InstCombine must not run.
@@ -23,6 +27,10 @@ bool assume_interior(llvm::Function& region, const Layout& layout, bool ignores_
 
 /// The same for indices whose shapes are only guessed, and that can be tested in advance.
 bool assume_shapes(llvm::Function& region, const Layout& layout);
+
+/// Where neighbouring work-items count together up to one bound, they leave the loop in the same
+/// trip or the next. Puts a copy before such a loop that runs, without masks, while they all stay.
+void split_strided_loops(llvm::Function& region, const Layout& layout);
 
 /// Merges a work-item's accesses to neighbouring addresses, where its neighbours' accesses lie
 /// further apart, so that their data is moved and transposed once.

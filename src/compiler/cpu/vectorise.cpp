@@ -50,8 +50,17 @@ public:
 
     split_ = copy_function(region_);
     split_vectors(*split_);
+    shrinkage_ = std::min(1.0, static_cast<double>(region_.getInstructionCount()) /
+                                   split_->getInstructionCount());
+    if (!lockstep_)
+      unroll_row_walks(*split_);
+    interior_ = copy_function(*split_);
+    const Layout widest{.parts = may_stack_rows() ? 2U : 1U, .part_dimension = 1};
+    assumes_interior_ = assume_interior(*interior_, widest, geometry_.ignores_groups);
+
     RegionCode code = choose_and_widen();
     split_->eraseFromParent();
+    interior_->eraseFromParent();
     if (code.general != &region_)
       region_.eraseFromParent();
     return code;
@@ -64,30 +73,55 @@ private:
            geometry_.extent(0) <= width / 2)
       width /= 2;
     Costs costs = estimate(width);
-    if (!lockstep_ && costs.wide > costs.vector / 2 &&
+    if (!lockstep_ && costs.wide > costs.vector / 3 &&
         width * sizeof(double) > unit_.register_bytes && width > 2)
       costs = estimate(width /= 2);
-
-    // Scalar code keeps its short vectors whole.
-    const double shrinkage =
-        static_cast<double>(region_.getInstructionCount()) / split_->getInstructionCount();
-    if (!lockstep_ && costs.vector > 0.9 * width * (costs.scalar * std::min(shrinkage, 1.0) + 2))
+    if (!lockstep_ && !options_.forced &&
+        costs.vector > 0.9 * width * (costs.scalar * shrinkage_ + 2))
       return {.general = &region_};
 
     RegionCode code{.layout = choose_parts(width, costs)};
     const bool has_tails = !geometry_.knows_group_size() || geometry_.extent(0) % width != 0;
-    if (code.layout.parts > 1 ||
-        (costs.size < largest_copied_region && costs.memory > costs.vector / 20))
-      make_fast(code, has_tails);
+    // Where masks would hardly be used, one copy with masks serves every step.
+    if (costs.size > 300 && costs.memory < costs.vector / 100 &&
+        (code.layout.part_dimension == 0 || geometry_.knows_group_size())) {
+      Function* const only = prepare_general(width, has_tails);
+      linearise(*only, code.layout);
+      code.fast = finish(*only, code.layout, true);
+      return code;
+    }
+    if (code.layout.parts > 1 || costs.size < largest_copied_region) {
+      Function* const fast = prepare_fast(width, code.may_decline);
+      linearise(*fast, code.layout);
+      code.fast = finish(*fast, code.layout, true);
+    }
     if (!code.fast || code.may_decline || has_tails) {
-      Function* const general = prepare(width, has_tails);
+      Function* const general = prepare_general(width, has_tails);
       linearise(*general, {.width = width});
       code.general = finish(*general, {.width = width}, !code.fast);
     }
     return code;
   }
 
-  Function* prepare(unsigned width, bool has_tails) {
+  bool may_stack_rows() const {
+    return !lockstep_ &&
+           (geometry_.knows_group_size()
+                ? geometry_.extent(1) % 2 == 0
+                : geometry_.ignores_groups && !parameter(*split_, Parameter::y)->use_empty());
+  }
+
+  Function* prepare_fast(unsigned width, bool& may_decline) const {
+    Function* const copy = copy_function(*interior_);
+    narrow_indices(*copy, geometry_.variant.small_buffers);
+    may_decline = assume_shapes(*copy, {.width = width}) || assumes_interior_;
+    if (!lockstep_)
+      split_strided_loops(*copy, {.width = width});
+    group_accesses(*copy, {.width = width});
+    structurise(*copy);
+    return copy;
+  }
+
+  Function* prepare_general(unsigned width, bool has_tails) const {
     Function* const copy = copy_function(*split_);
     narrow_indices(*copy, geometry_.variant.small_buffers);
     group_accesses(*copy, {.width = width});
@@ -97,30 +131,48 @@ private:
     return copy;
   }
 
-  Costs estimate(unsigned width) {
-    Function* const trial = prepare(width, false);
+  Costs estimate(unsigned width) const {
+    bool may_decline = false;
+    Function* const trial = prepare_fast(width, may_decline);
     const Costs costs = linearise_and_estimate(*trial, width, unit_);
     trial->eraseFromParent();
     return costs;
   }
 
   /// Several vectors in flight hide the latency of a long chain, and share what they have in
-  /// common, as long as they all stay in registers.
+  /// common. A processor overlaps short, independent steps by itself, and memory streams best in
+  /// order.
+  unsigned wanted_parts(const Costs& costs) const {
+    const bool streams =
+        !costs.has_loop && !options_.group_frames &&
+        (costs.vector < 64 || (costs.memory > costs.vector * 0.3 &&
+                               std::max(costs.shared[0], costs.shared[1]) < costs.vector * 0.2));
+    const bool mostly_irregular = costs.irregular > costs.vector * 0.75;
+    if (streams || costs.has_serial_atomics || (mostly_irregular && !costs.has_loop))
+      return 1;
+    unsigned parts = mostly_irregular ? 2 : costs.has_loop && !costs.has_divergent_loop ? 8 : 4;
+    // While the units would idle anyway, spilling some registers costs nothing.
+    const auto fits = [&] {
+      const bool would_idle = costs.parallelism * parts < 6;
+      if (would_idle && parts == 2)
+        return costs.size <= 3 * largest_copied_region;
+      const double tolerance = !would_idle ? 1 : costs.has_loop ? 1.25 : 2;
+      return parts * costs.registers <= unit_.registers * tolerance &&
+             parts * costs.size <= largest_copied_region * 1.5;
+    };
+    while (parts > 1 && !fits())
+      parts /= 2;
+    return parts;
+  }
+
   Layout choose_parts(unsigned width, const Costs& costs) const {
     Layout layout{.width = width, .items_per_part = width};
     if (lockstep_)
       return layout;
-    unsigned wanted = costs.has_divergent_loop ? 4 : costs.has_loop ? 8 : costs.vector > 40 ? 4 : 2;
-    while (wanted > 1 && (wanted * costs.registers > unit_.registers ||
-                          wanted * costs.size > largest_copied_region))
-      wanted /= 2;
-    if (const char* e = getenv("WEFT_PARTS"))
-      wanted = atoi(e);
-
-    const bool reads_y = !parameter(*split_, Parameter::y)->use_empty();
+    unsigned wanted = wanted_parts(costs);
     const auto most_parts = [&](unsigned dimension) {
       if (!geometry_.knows_group_size())
-        return dimension == 0 || (geometry_.ignores_groups && reads_y) ? wanted : 1;
+        return dimension == 0 || may_stack_rows() ? wanted : 1;
       const unsigned vectors =
           dimension == 0 ? divideCeil(geometry_.extent(0), width) : geometry_.extent(1);
       return dimension == 0 && geometry_.extent(0) % width != 0
@@ -131,35 +183,13 @@ private:
       const double shared = costs.shared[dimension] + 4;
       return costs.vector - shared + shared / most_parts(dimension);
     };
-    // Neighbouring rows take similar paths through a loop more often than the ends of a long row.
-    const double bias = costs.has_divergent_loop ? 1.2 : 0.9;
-    if (most_parts(1) > most_parts(0) ||
-        (most_parts(1) > 1 && cost_per_part(1) < bias * cost_per_part(0)))
+    // Neighbouring rows share data, take similar paths, and meet the range's edges less often.
+    if (most_parts(1) > 1 && cost_per_part(1) < 1.15 * cost_per_part(0))
       layout.part_dimension = 1;
     layout.parts = most_parts(layout.part_dimension);
     if (layout.part_dimension == 1 && options_.group_frames)
       layout.items_per_part = geometry_.extent(0);
-    if (getenv("WEFT_COSTS"))
-      errs() << "W " << width << " P " << layout.parts << " dim " << layout.part_dimension << " s "
-             << (int)costs.scalar << " v " << (int)costs.vector << " regs " << costs.registers
-             << " size " << costs.size << " shared " << (int)costs.shared[0] << ","
-             << (int)costs.shared[1] << "\n";
     return layout;
-  }
-
-  void make_fast(RegionCode& code, bool has_tails) {
-    Function* const fast = copy_function(*split_);
-    code.may_decline = assume_interior(*fast, code.layout, geometry_.ignores_groups);
-    narrow_indices(*fast, geometry_.variant.small_buffers);
-    code.may_decline |= assume_shapes(*fast, code.layout);
-    if (!code.may_decline && !has_tails && code.layout.parts == 1) {
-      fast->eraseFromParent();
-      return;
-    }
-    group_accesses(*fast, code.layout);
-    structurise(*fast);
-    linearise(*fast, code.layout);
-    code.fast = finish(*fast, code.layout, true);
   }
 
   Function* finish(Function& linearised, const Layout& layout, bool reports) {
@@ -180,6 +210,9 @@ private:
   const VectorUnit& unit_;
   bool lockstep_;
   Function* split_ = nullptr;
+  Function* interior_ = nullptr;
+  bool assumes_interior_ = false;
+  double shrinkage_ = 1; ///< Of scalar code, which keeps its short vectors whole
 };
 
 } // namespace

@@ -8,7 +8,8 @@ namespace weft::compiler::cpu {
 /// The functions that run a region. At least one is there.
 struct RegionCode {
   Layout layout;
-  /// Runs a whole step of the layout, every lane of which is inside the range.
+  /// Runs a whole step of the layout; if there is a general function, only one that is inside the
+  /// range.
   llvm::Function* fast = nullptr;
   bool may_decline = false;
   /// Runs one part, whose lanes may reach past Parameter::x_end.
@@ -22,6 +23,7 @@ struct VectoriseOptions {
   WidenOptions widening; ///< Its layout is chosen for each region
   bool group_frames = false;
   bool forbidden = false; ///< Only sub-group operations get vector code
+  bool forced = false;    ///< Even where scalar code seems faster
 };
 
 /// Chooses how to run a region, by its costs, and makes the code. The region is used up.

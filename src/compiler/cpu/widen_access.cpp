@@ -1,4 +1,5 @@
 #include "artifact/cpu_launch.hpp"
+#include "compiler/common/lowered_kernel.hpp"
 #include "compiler/cpu/addresses.hpp"
 #include "compiler/cpu/windows.hpp"
 
@@ -152,6 +153,20 @@ private:
                                                                                 : windows;
   }
 
+  /// Later steps will read on from where these lanes end. The processor's own prefetcher falls
+  /// behind when there is much to compute between loads, or when there are many streams.
+  void prefetch(Value* first, const Windows& windows) {
+    constexpr int64_t line = 64, distance = 2048;
+    const int64_t span = (windows.starts.back() + windows.length) * element_bytes_;
+    if (getLoadStoreAddressSpace(&access_) != global_space || windows.starts.front() != 0 ||
+        span > 8 * line || !lanes_.is_new_stream(access_))
+      return;
+    for (int64_t offset = 0; offset < span; offset += line)
+      builder_.CreateIntrinsic(Intrinsic::prefetch, first->getType(),
+                               {builder_.CreatePtrAdd(first, builder_.getInt64(distance + offset)),
+                                builder_.getInt32(0), builder_.getInt32(3), builder_.getInt32(1)});
+  }
+
   /// Which elements of a window are moved; null for all.
   Value* window_mask(const Windows& windows, size_t window) {
     const ArrayRef<int> owners =
@@ -200,8 +215,9 @@ private:
   }
 
   Values load_windows(Value* first, const Windows& windows) {
+    prefetch(first, windows);
     Type* const type = FixedVectorType::get(element_, windows.length);
-    SmallVector<Value*> loaded;
+    Values loaded;
     for (auto [window, start] : enumerate(windows.starts)) {
       Value* const address = builder_.CreateConstGEP1_64(element_, first, start);
       Value* const mask = window_mask(windows, window);
@@ -209,6 +225,8 @@ private:
                                                             Constant::getNullValue(type)))
                             : load(type, address));
     }
+    if (is_dense(windows))
+      return transpose(loaded, false);
     Value* const whole = concatenate(loaded);
     return map_to_vector<1>(seq(components_), [&](unsigned component) {
       return builder_.CreateShuffleVector(
@@ -217,12 +235,20 @@ private:
   }
 
   Values store_windows(Value* first, const Windows& windows) {
-    Value* const whole = concatenate(data_);
+    const Values values =
+        is_dense(windows)
+            ? transpose(data_, true)
+            : map_to_vector<1>(seq(windows.starts.size()), [&, whole = concatenate(data_)](
+                                                               size_t window) {
+                return builder_.CreateShuffleVector(
+                    whole, ArrayRef(windows.owners).slice(window * windows.length, windows.length));
+              });
     const auto store_all = [&](bool past_caches) {
+      if (!past_caches)
+        prefetch(first, windows);
       for (auto [window, start] : enumerate(windows.starts)) {
         Value* const address = builder_.CreateConstGEP1_64(element_, first, start);
-        Value* const value = builder_.CreateShuffleVector(
-            whole, ArrayRef(windows.owners).slice(window * windows.length, windows.length));
+        Value* const value = values[window];
         if (Value* mask = window_mask(windows, window)) {
           tag(builder_.CreateMaskedStore(value, address, Align(1), mask));
         } else if (StoreInst* plain = store(value, address); past_caches) {
@@ -256,15 +282,47 @@ private:
         alignment - 1));
   }
 
+  /// Whether the windows hold just the lanes' records, in order, and `transpose` applies.
+  bool is_dense(const Windows& windows) const {
+    return components_ > 2 && isPowerOf2_32(components_) && windows.length == width_ &&
+           windows.starts.size() == components_ &&
+           equal(windows.owners, createInterleaveMask(width_, components_));
+  }
+
+  /// From records in order to a vector for each component, or back. Rounds of two-input shuffles
+  /// take n log n steps, where picking each result from all inputs takes n squared.
+  Values transpose(ArrayRef<Value*> inputs, bool to_records) {
+    Values vectors(inputs);
+    const size_t half = vectors.size() / 2;
+    const SmallVector<int, 16> zipped = createInterleaveMask(width_, 2);
+    for (size_t round = 1; round < vectors.size(); round *= 2) {
+      Values next(vectors.size());
+      for (size_t i = 0; i < half; ++i)
+        for (const size_t side : {0, 1}) {
+          if (to_records)
+            next[2 * i + side] = builder_.CreateShuffleVector(
+                vectors[i], vectors[half + i], ArrayRef(zipped).slice(side * width_, width_));
+          else
+            next[side * half + i] = builder_.CreateShuffleVector(vectors[2 * i], vectors[2 * i + 1],
+                                                                 createStrideMask(side, 2, width_));
+        }
+      vectors = next;
+    }
+    return vectors;
+  }
+
   Value* concatenate(ArrayRef<Value*> vectors) {
     return vectors.size() == 1 ? vectors[0] : concatenateVectors(builder_, vectors);
   }
 
   /// `seldom` asks for short code rather than fast code.
   Values move_scattered(const Addresses& addresses, bool seldom) {
+    pack(4);
     const bool has_instruction =
         element_bytes_ >= 4 && lanes_.options().unit.register_bytes >= (is_store_ ? 64 : 32);
-    if (has_instruction && components_ == 1 && (seldom || mask_)) {
+    const bool is_irregular = !lanes_.shape(pointer_).is_exact();
+    if (has_instruction && components_ == 1 &&
+        (seldom || mask_ || (is_irregular && lanes_.options().unit.native_masks))) {
       if (is_store_)
         tag(builder_.CreateMaskedScatter(data_[0], addresses.all(), Align(1), mask_));
       Type* const type = lanes_.vector_type(element_);
@@ -274,7 +332,6 @@ private:
                                                                  Constant::getNullValue(type)))});
     }
 
-    pack(4);
     Value* const safe =
         mask_ ? builder_.CreateSelect(mask_, addresses.all(),
                                       builder_.CreateVectorSplat(width_, harmless_address()))
@@ -300,15 +357,22 @@ private:
           builder_.CreateShuffleVector(load(type_, address_of(lane)),
                                        createSequentialMask(0, components_, padded - components_)));
     Value* const whole = concatenate(records);
-    return map_to_vector<1>(seq(components_), [&](unsigned component) {
-      return builder_.CreateShuffleVector(whole, createStrideMask(component, padded, width_));
-    });
+    Values vectors =
+        transpose(map_to_vector<1>(seq(padded),
+                                   [&](unsigned i) {
+                                     return builder_.CreateShuffleVector(
+                                         whole, createSequentialMask(i * width_, width_, 0));
+                                   }),
+                  false);
+    vectors.resize(components_);
+    return vectors;
   }
 
   Values store_lanes(function_ref<Value*(unsigned)> address_of) {
-    Value* whole = concatenate(data_);
-    if (components_ > 1)
-      whole = builder_.CreateShuffleVector(whole, createInterleaveMask(width_, components_));
+    Value* const whole = isPowerOf2_32(components_)
+                             ? concatenate(transpose(data_, true))
+                             : builder_.CreateShuffleVector(
+                                   concatenate(data_), createInterleaveMask(width_, components_));
     for (unsigned lane = 0; lane < width_; ++lane)
       store(components_ == 1 ? builder_.CreateExtractElement(whole, lane)
                              : builder_.CreateShuffleVector(

@@ -51,7 +51,7 @@ LaunchJob::LaunchJob(Task& task, const Launch& launch, const DeviceInfo& device)
   launch_.frame_items = info.group_frames ? frame_items_for_group(volume(range.local))
                                           : std::max<uint64_t>(volume(info.step), kernel_.width);
   launch_.frame_bytes = launch_.frame_items * info.item_bytes;
-  launch_.streaming = info.streamed_bytes * volume(range.global) > device.cache_size / 2;
+  launch_.streaming = info.streamed_bytes * volume(range.global) > device.cache_size;
 
   extent_ = info.ignores_groups ? range.global : launch_.groups;
   if (info.ignores_groups)
