@@ -27,4 +27,8 @@ struct GridHeader {
 
 constexpr uint32_t max_block_size = 1024;
 
+/// What the header leaves of the 4 KiB of parameters that every driver accepts.
+constexpr uint32_t max_argument_block = 4096 - 2 * max_alignment;
+static_assert(sizeof(GridHeader) <= 2 * max_alignment);
+
 } // namespace weft

@@ -38,6 +38,27 @@ TEST_F(Kernels, UseAllOfLocalMemory) {
   EXPECT_EQ(read(out), (std::vector<cl_uint>{cl_uint(words), 2 * 16384}));
 }
 
+TEST_F(Kernels, TakeAllTheImagesThatTheDeviceReports) {
+  const cl_image_format format{CL_RGBA, CL_UNORM_INT8};
+  std::vector<cl_uchar> white(4, 255);
+  const Memory image(
+      clCreateImage2D(context, CL_MEM_COPY_HOST_PTR, &format, 1, 1, 0, white.data(), Checked()));
+  const auto count = info<cl_uint>(clGetDeviceInfo, device, CL_DEVICE_MAX_READ_IMAGE_ARGS);
+  std::string parameters, sum;
+  for (cl_uint index = 0; index < count; ++index) {
+    parameters += "read_only image2d_t i" + std::to_string(index) + ",";
+    sum += "+ read_imagef(i" + std::to_string(index) + ", (int2)0).x";
+  }
+  const Kernel add =
+      kernel("kernel void k(" + parameters + "global float* out) { *out = " + sum + "; }");
+  const auto out = filled<float>(1);
+  for (cl_uint index = 0; index < count; ++index)
+    set_argument(add, index, image);
+  set_argument(add, count, out);
+  launch(add, {1});
+  EXPECT_EQ(read(out)[0], count);
+}
+
 // The ranges are large enough for groups to be merged, and leave some over.
 TEST_F(Kernels, GiveTheSameWithGroupsMerged) {
   const size_t width = 16 * 203, height = 16 * 203;

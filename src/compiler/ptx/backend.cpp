@@ -17,9 +17,11 @@ using namespace llvm;
 
 namespace {
 
-/// Enough for loops to show their trip counts.
+/// Enough for loops to show their trip counts. The tests of a loop are joined before it is rotated,
+/// since a branch costs more than a few instructions.
 constexpr StringLiteral simplify =
-    "function(sroa,early-cse,simplifycfg,infer-address-spaces,instcombine<no-verify-fixpoint>,"
+    "function(sroa,simplifycfg<bonus-inst-threshold=4>,early-cse,infer-address-spaces,instcombine<"
+    "no-verify-fixpoint>,"
     "scalarizer<min-bits=32>,loop-mssa(licm,loop-rotate),simplifycfg,"
     "instcombine<no-verify-fixpoint>,loop(indvars))";
 
@@ -32,6 +34,14 @@ std::string entry_name(StringRef kernel) {
   const bool reserved = name == "_" || name == "WARP_SZ" || name == "function_name" ||
                         name == "inlined_at" || isDigit(name.front());
   return reserved ? "_" + name : name;
+}
+
+/// An image takes more room than the pointer that applications count it as. So the parameters may
+/// pass 4 KiB, which PTX 8.1 is the first to allow.
+Target target_for(const KernelInfo& kernel, Target target) {
+  if (kernel.argument_block_size > max_argument_block)
+    target.features = std::max<std::string>(target.features, "+ptx81");
+  return target;
 }
 
 /// Tells the driver the largest block, so that it leaves each thread few enough registers.
@@ -94,7 +104,8 @@ void on_kernel(Module& module) {
 
 KernelCode generate(LoweredKernel kernel, const CodeRequest& request) {
   Module& module = *kernel.module;
-  const std::unique_ptr<TargetMachine> machine = make_machine(request.target, kernel.optimise);
+  const std::unique_ptr<TargetMachine> machine =
+      make_machine(target_for(kernel.info, request.target), kernel.optimise);
   Function& entry = retarget(kernel, request.variant, *machine);
   verify(module, "retargeting to PTX");
   if (kernel.optimise)

@@ -15,7 +15,6 @@ constexpr uint32_t pci_slot_id_nv = 0x4009;
 constexpr uint32_t pci_domain_id_nv = 0x400A;
 
 constexpr uint32_t nvidia_vendor_id = 0x10DE;
-constexpr uint64_t parameter_space = 4096;
 
 template <class Value>
 Bytes bytes_of(const Value& value) {
@@ -80,7 +79,7 @@ DeviceInfo CardProperties::info() const {
       .global_memory = memory,
       .max_allocation = memory / 2,
       .max_constant_buffer = 64 << 20,
-      .max_argument_block = parameter_space - round_up(sizeof(GridHeader), max_alignment),
+      .max_argument_block = max_argument_block,
       .local_memory = card[Attribute::max_shared_memory_opt_in] - shared_memory_reserve,
       .cache_size = card[Attribute::l2_cache_size],
       .cache_line = 128,
