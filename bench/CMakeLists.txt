@@ -9,3 +9,12 @@ target_link_libraries(weft-bench PRIVATE CLI11::CLI11 fmt::fmt-header-only OpenC
 # Some platforms bring a newer C++ library than the system's, and need to be the one to load it.
 target_link_options(weft-bench PRIVATE -static-libstdc++ -static-libgcc)
 add_dependencies(weft-bench weft weft-compiler)
+
+# Boost.Compute takes long to compile, so this is built only when it is named.
+find_path(WEFT_BOOST_COMPUTE boost/compute.hpp)
+if(WEFT_BOOST_COMPUTE)
+  add_executable(weft-bench-streams EXCLUDE_FROM_ALL streams.cpp)
+  target_include_directories(weft-bench-streams PRIVATE "${PROJECT_SOURCE_DIR}/include")
+  target_compile_options(weft-bench-streams PRIVATE -O1 -Wno-deprecated-declarations)
+  target_link_libraries(weft-bench-streams PRIVATE OpenCL::OpenCL)
+endif()
