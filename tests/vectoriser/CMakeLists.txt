@@ -8,5 +8,5 @@ set_target_properties(vectoriser_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CM
 # the best that it has.
 foreach(level sse4 avx2 avx512)
   add_test(NAME vectoriser/${level} COMMAND vectoriser_tests)
-  set_tests_properties(vectoriser/${level} PROPERTIES ENVIRONMENT WEFT_CPU=${level})
+  set_tests_properties(vectoriser/${level} PROPERTIES ENVIRONMENT "WEFT_CPU=${level};WEFT_TEST_DEVICE=cpu")
 endforeach()

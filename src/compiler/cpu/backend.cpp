@@ -81,7 +81,7 @@ KernelCode generate(LoweredKernel kernel, const CodeRequest& request) {
       .success = true, .entry = "weft." + kernel.info.name, .strings = std::move(kernel.strings)};
   std::set<Remark> remarks;
   VectoriseOptions options{
-      .geometry = choose_geometry(kernel.info, request.variant, request.target.sub_group_size),
+      .geometry = choose_geometry(kernel, request.variant, request.target.sub_group_size),
       .widening = {.unit = vector_unit(request.target)},
       .forbidden = !kernel.vectorise,
       .forced = kernel.always_vectorise};

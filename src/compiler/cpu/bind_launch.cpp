@@ -32,8 +32,8 @@ Value* load_size(IRBuilderBase& builder, Value* launch, size_t field, unsigned d
 
 Value* enqueued_size(IRBuilderBase& builder, const Geometry& geometry, Value* launch,
                      unsigned dimension) {
-  if (geometry.knows_group_size())
-    return builder.getInt32(geometry.variant.local_size[dimension]);
+  if (const uint32_t known = geometry.variant.local_size[dimension])
+    return builder.getInt32(known);
   return load_size(builder, launch, local_field, dimension, 1, max_work_group_size);
 }
 
@@ -139,7 +139,19 @@ private:
     return nullptr;
   }
 
-  Value* group_id(unsigned d) { return parameter(item_, Parameter::group_x, d); }
+  Value* id(unsigned d) { return parameter(item_, Parameter::x, d); }
+
+  /// Splits an id of a kernel that ignores groups into its group and its place there.
+  Value* split_id(Instruction::BinaryOps division, unsigned d) {
+    return builder_.CreateBinOp(
+        division, id(d),
+        builder_.CreateZExt(enqueued_size(builder_, geometry_, launch_, d), id(d)->getType()));
+  }
+
+  Value* group_id(unsigned d) {
+    return geometry_.ignores_groups ? split_id(Instruction::UDiv, d)
+                                    : parameter(item_, Parameter::group_x, d);
+  }
 
   Value* local_size(unsigned d) {
     return emit_local_size(builder_, geometry_, launch_, group_id(d), d);
@@ -147,31 +159,34 @@ private:
 
   Value* offset(unsigned d) {
     if (geometry_.variant.zero_offset)
-      return ConstantInt::get(group_id(d)->getType(), 0);
+      return builder_.getInt32(0);
     return load_size(builder_, launch_, offset_field, d, 0, id_limit(geometry_));
   }
 
   Value* local_id(unsigned d) {
-    if (geometry_.knows_group_size() && geometry_.variant.local_size[d] == 1)
+    if (geometry_.variant.local_size[d] == 1)
       return builder_.getInt32(0);
+    if (geometry_.ignores_groups)
+      return split_id(Instruction::URem, d);
     if (!geometry_.linear)
-      return parameter(item_, Parameter::x, d);
-    Value* id = parameter(item_, Parameter::x);
+      return id(d);
+    Value* rest = id(0);
     for (unsigned lower = 0; lower < d; ++lower)
-      id = builder_.CreateUDiv(id, local_size(lower));
-    return d == 2 ? id : builder_.CreateURem(id, local_size(d));
+      rest = builder_.CreateUDiv(rest, local_size(lower));
+    return d == 2 ? rest : builder_.CreateURem(rest, local_size(d));
   }
 
   Value* global_id(unsigned d) {
     const bool small = geometry_.variant.small_ids;
-    Type* const type = group_id(d)->getType();
-    Value* id = builder_.CreateZExt(local_id(d), type);
+    Value* position = id(d);
     if (!geometry_.ignores_groups) {
+      Type* const type = group_id(d)->getType();
       Value* const size = builder_.CreateZExt(enqueued_size(builder_, geometry_, launch_, d), type);
-      id = builder_.CreateAdd(builder_.CreateMul(group_id(d), size, "", true, small), id, "", true,
-                              small);
+      position = builder_.CreateAdd(builder_.CreateMul(group_id(d), size, "", true, small),
+                                    builder_.CreateZExt(local_id(d), type), "", true, small);
     }
-    return geometry_.variant.zero_offset ? id : builder_.CreateAdd(id, offset(d), "", true, small);
+    return geometry_.variant.zero_offset ? position
+                                         : builder_.CreateAdd(position, offset(d), "", true, small);
   }
 
   Value* lies_in(CallInst& call, Parameter area, size_t size_field) {
@@ -239,8 +254,9 @@ uint32_t Geometry::extent(unsigned dimension) const {
   return dimension == 0 ? size[0] * size[1] * size[2] : 1;
 }
 
-Geometry choose_geometry(const KernelInfo& kernel, const Variant& variant,
+Geometry choose_geometry(const LoweredKernel& lowered, const Variant& variant,
                          unsigned sub_group_size) {
+  const KernelInfo& kernel = lowered.info;
   Geometry geometry{.variant = variant,
                     .ignores_groups = !kernel.observes_groups && !kernel.uses_sub_groups,
                     .sub_group_size = sub_group_size};
@@ -249,6 +265,16 @@ Geometry choose_geometry(const KernelInfo& kernel, const Variant& variant,
     return geometry;
   }
   const uint32_t row = variant.local_size[0];
+  const auto is_barrier = [](const Instruction& call) {
+    return special_call(call) != Special::none;
+  };
+  if (row * variant.local_size[1] * variant.local_size[2] < sub_group_size && isPowerOf2_32(row) &&
+      !kernel.uses_sub_groups && kernel.local_memory == 0 &&
+      std::ranges::count(kernel.arguments, ArgumentInfo::Kind::local, &ArgumentInfo::kind) == 0 &&
+      none_of(instructions(lowered.function), is_barrier)) {
+    geometry.ignores_groups = true;
+    return geometry;
+  }
   const bool short_rows = row < sub_group_size && (isPowerOf2_32(row) || row < 4);
   geometry.linear = variant.local_size[1] * variant.local_size[2] > 1 &&
                     (kernel.uses_sub_groups ? row % sub_group_size != 0 : short_rows);
@@ -258,7 +284,7 @@ Geometry choose_geometry(const KernelInfo& kernel, const Variant& variant,
 Value* emit_local_size(IRBuilderBase& builder, const Geometry& geometry, Value* launch,
                        Value* group, unsigned dimension) {
   Value* const enqueued = enqueued_size(builder, geometry, launch, dimension);
-  if (geometry.knows_group_size())
+  if (isa<Constant>(enqueued))
     return enqueued;
   Value* const full = builder.CreateZExt(enqueued, group->getType());
   Value* const left =

@@ -10,6 +10,7 @@ namespace weft::compiler::cpu {
 /// How the ids of an item function's parameters cover a launch.
 struct Geometry {
   Variant variant;
+  /// The kernel never looks at its group, or its groups are tiny and share nothing.
   bool ignores_groups = false;
   /// Parameter::x is the linear local id, because rows are too short for vectors or sub-groups.
   bool linear = false;
@@ -20,7 +21,8 @@ struct Geometry {
   uint32_t extent(unsigned dimension) const;
 };
 
-Geometry choose_geometry(const KernelInfo& kernel, const Variant& variant, unsigned sub_group_size);
+Geometry choose_geometry(const LoweredKernel& lowered, const Variant& variant,
+                         unsigned sub_group_size);
 
 /// The size of a work-group in one dimension, as an i32; the last group may be smaller.
 llvm::Value* emit_local_size(llvm::IRBuilderBase& builder, const Geometry& geometry,

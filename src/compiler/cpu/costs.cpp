@@ -77,6 +77,10 @@ public:
   const Shapes& shapes() const { return shapes_; }
 
   unsigned registers_for(const Value* value) const {
+    if (width_ == 1)
+      return value->getType()->isVectorTy() && !isa<Constant>(value)
+                 ? divideCeil(value->getType()->getPrimitiveSizeInBits(), unit_.register_bytes * 8)
+                 : 0;
     if (shapes_[value].is_exact() || isa<GetElementPtrInst>(value) ||
         value->getType()->isVectorTy())
       return 0;
@@ -151,9 +155,10 @@ double measure_parallelism(const std::vector<const Instruction*>& hot, const Est
     double start = 0;
     for (const Value* operand : instruction->operand_values())
       start = std::max(start, ready.lookup(operand));
-    const double latency = estimator.shapes()[instruction].is_exact() ? 0
-                           : cost > 4 ? cost
-                                      : cost * (isa<FPMathOperator>(instruction) ? 3 : 1.5);
+    const double latency =
+        estimator.shapes()[instruction].is_exact() && !instruction->getType()->isVectorTy() ? 0
+        : cost > 4                                                                          ? cost
+                   : cost * (isa<FPMathOperator>(instruction) ? 3 : 1.5);
     longest = std::max(longest, ready[instruction] = start + latency);
     work += cost;
   }
@@ -217,7 +222,7 @@ Costs linearise_and_estimate(Function& region, unsigned width, const VectorUnit&
       size += once;
       costs.scalar +=
           visit.scalar * ((original.contains(&instruction) ? scalar_cost(instruction) : 0) + fetch);
-      costs.irregular += once > width ? cost : 0;
+      costs.irregular += width > 1 && once > width ? cost : 0;
       costs.vector += cost;
       costs.memory +=
           isa<LoadInst, StoreInst>(instruction) &&

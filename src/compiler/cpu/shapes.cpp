@@ -23,7 +23,7 @@ Shape join(const Shape& first, const Shape& second) {
 }
 
 Shapes::Shapes(Function& region, unsigned width) {
-  Shape consecutive{.kind = Shape::exact, .offsets = Offsets(width)};
+  Shape consecutive{.kind = Shape::exact, .offsets = Offsets(width > 1 ? width : 0)};
   std::iota(consecutive.offsets.begin(), consecutive.offsets.end(), 0);
   shapes_[parameter(region, Parameter::item)] = consecutive;
   consecutive.known_bits = Log2_32(width);

@@ -20,6 +20,17 @@ bool needs_lockstep(Function& region) {
   });
 }
 
+/// Whether most of the arithmetic is on vectors of a register's size or more.
+bool fills_registers(Function& region, const VectorUnit& unit) {
+  unsigned full = 0, total = 0;
+  for (const Instruction& instruction : instructions(region))
+    if (isa<BinaryOperator, CallInst>(instruction)) {
+      full += instruction.getType()->getPrimitiveSizeInBits() >= unit.register_bytes * 8;
+      ++total;
+    }
+  return 2 * full > total;
+}
+
 void skip_lanes_past_end(Function& region) {
   BasicBlock* const body = &region.front();
   BasicBlock* const outside = BasicBlock::Create(region.getContext(), "outside", &region);
@@ -49,16 +60,18 @@ public:
       return {.general = &region_};
 
     split_ = copy_function(region_);
-    split_vectors(*split_);
+    keeps_vectors_ = !lockstep_ && !options_.forced && fills_registers(region_, unit_);
+    if (!keeps_vectors_)
+      split_vectors(*split_);
     shrinkage_ = std::min(1.0, static_cast<double>(region_.getInstructionCount()) /
                                    split_->getInstructionCount());
-    if (!lockstep_)
+    if (!lockstep_ && !keeps_vectors_)
       unroll_row_walks(*split_);
     interior_ = copy_function(*split_);
     const Layout widest{.parts = may_stack_rows() ? 2U : 1U, .part_dimension = 1};
     assumes_interior_ = assume_interior(*interior_, widest, geometry_.ignores_groups);
 
-    RegionCode code = choose_and_widen();
+    RegionCode code = keeps_vectors_ ? interleave() : choose_and_widen();
     split_->eraseFromParent();
     interior_->eraseFromParent();
     if (code.general != &region_)
@@ -67,6 +80,17 @@ public:
   }
 
 private:
+  /// Code whose own vectors fill the registers needs no lanes, but its chains are as long as any.
+  RegionCode interleave() {
+    const Costs costs = estimate(1);
+    const Layout layout = choose_parts(1, costs);
+    if (layout.parts == 1 || costs.has_divergent_loop || layout.part_dimension != 0)
+      return {.general = &region_};
+    Function* const only = prepare_general(1, !geometry_.knows_group_size());
+    linearise(*only, layout);
+    return {.layout = layout, .fast = finish(*only, layout, true)};
+  }
+
   RegionCode choose_and_widen() {
     unsigned width = geometry_.sub_group_size;
     while (!lockstep_ && geometry_.knows_group_size() && width > 4 &&
@@ -150,7 +174,9 @@ private:
     const bool mostly_irregular = costs.irregular > costs.vector * 0.75;
     if (streams || costs.has_serial_atomics || (mostly_irregular && !costs.has_loop))
       return 1;
-    unsigned parts = mostly_irregular ? 2 : costs.has_loop && !costs.has_divergent_loop ? 8 : 4;
+    unsigned parts = mostly_irregular                                                  ? 2
+                     : (costs.has_loop || keeps_vectors_) && !costs.has_divergent_loop ? 8
+                                                                                       : 4;
     // While the units would idle anyway, spilling some registers costs nothing.
     const auto fits = [&] {
       const bool would_idle = costs.parallelism * parts < 6;
@@ -211,6 +237,7 @@ private:
   bool lockstep_;
   Function* split_ = nullptr;
   Function* interior_ = nullptr;
+  bool keeps_vectors_ = false;
   bool assumes_interior_ = false;
   double shrinkage_ = 1; ///< Of scalar code, which keeps its short vectors whole
 };

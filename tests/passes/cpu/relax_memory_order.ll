@@ -1,0 +1,17 @@
+; RUN: weft-opt cpu-relax-memory-order %s | FileCheck %s
+
+; CHECK: load i32, ptr addrspace(3) %local
+; CHECK: atomicrmw add ptr addrspace(3) %local, i32 1 syncscope("singlethread")
+; CHECK: load volatile i32, ptr addrspace(1) %global
+; CHECK: atomicrmw add ptr addrspace(1) %global, i32 1 syncscope("device")
+; CHECK: fence syncscope("singlethread")
+; CHECK: fence syncscope("device")
+define void @orders(ptr addrspace(3) %local, ptr addrspace(1) %global) {
+  %a = load volatile i32, ptr addrspace(3) %local
+  %b = atomicrmw add ptr addrspace(3) %local, i32 1 syncscope("workgroup") monotonic
+  %c = load volatile i32, ptr addrspace(1) %global
+  %d = atomicrmw add ptr addrspace(1) %global, i32 1 syncscope("device") monotonic
+  fence syncscope("workgroup") seq_cst
+  fence syncscope("device") seq_cst
+  ret void
+}

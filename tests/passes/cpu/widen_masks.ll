@@ -1,0 +1,20 @@
+; RUN: weft-opt cpu-widen-masks %s | FileCheck %s
+
+; CHECK-NOT: phi <4 x i1>
+; CHECK: phi <4 x i32> [ splat (i32 -1)
+; CHECK: and <4 x i32>
+; CHECK: icmp slt <4 x i32>
+define void @loop(ptr %p) {
+entry:
+  br label %loop
+loop:
+  %mask = phi <4 x i1> [ splat (i1 true), %entry ], [ %staying, %loop ]
+  %values = load volatile <4 x float>, ptr %p
+  %small = fcmp olt <4 x float> %values, zeroinitializer
+  %staying = and <4 x i1> %mask, %small
+  %bits = bitcast <4 x i1> %staying to i4
+  %any = icmp ne i4 %bits, 0
+  br i1 %any, label %loop, label %done
+done:
+  ret void
+}
