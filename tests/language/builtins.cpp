@@ -94,8 +94,9 @@ TEST_F(Builtins, Vectors) {
       {
           "isnan(V(NAN)) == 1 && all(isnan(V((float2)(NAN, 1))) == (int2)(-1, 0))",
           "all(signbit(V((half2)(-1, 1))) == (short2)(-1, 0))",
-          "select(1, 2, V(1)) == 2 && all(select((int2)1, (int2)2, V((int2)(1, -1))) == (int2)(1, "
-          "2))",
+          "select(1, 2, V(1)) == 2",
+          "all(select((int2)1, (int2)2, V((int2)(1, -1))) == (int2)(1, 2))",
+
           "any(V((int3)(0, 1, -1))) && !all(V((int3)(-1, -1, 1)))",
           "all(shuffle2((int2)(1, 2), (int2)(3, 4), V((uint4)(3, 4, 2, 1))) == (int4)(4, 1, 3, 2))",
           "all(cross(V((float3)(1, 0, 0)), (float3)(0, 1, 0)) == (float3)(0, 0, 1))",
@@ -103,8 +104,8 @@ TEST_F(Builtins, Vectors) {
           "fabs(length(V((double2)(0x3p-1040, 0x4p-1040))) / 0x5p-1040 - 1) < 1e-15",
           "fabs(normalize(V((float2)(0x1p70f, 0x1.234568p-40f))).y / 0x1.234568p-110f - 1) < 1e-6f",
           "all(normalize(V((float2)0)) == 0) && normalize(V((float2)(-INFINITY, 1))).x < -0.999f",
-          "all(fract(V((float2)(1.25f, -1.25f)), whole) == (float2)(0.25f, 0.75f)) && whole->y == "
-          "-2",
+          "all(fract(V((float2)(1.25f, -1.25f)), whole) == (float2)(0.25f, 0.75f))",
+          "whole->y == -2",
           "frexp(V((half3)(1, 4, 24)), &powers).z == 0.75f && powers.z == 5",
           "nextafter(V(1.0h), 2.0h) == 1 + HALF_EPSILON",
       },

@@ -1,6 +1,8 @@
 // What the front end accepts, and what it says about the rest.
 #include "fixture.hpp"
 
+#include <fmt/format.h>
+
 #include <fstream>
 #include <random>
 
@@ -98,7 +100,7 @@ TEST_F(Programs, RandomOptionsNeverCrashTheCompiler) {
                                         "\xFF",
                                         "-cl-std=",
                                         "-cl-nv-maxrregcount"};
-  std::mt19937 random(1);
+  std::mt19937 random(1); // NOLINT(bugprone-random-generator-seed)
   for (int round = 0; round < 100; ++round) {
     std::string options = pieces[round % 4];
     for (size_t count = random() % 8; count > 0; --count)
@@ -125,6 +127,14 @@ TEST_F(Programs, ErrorsNameTheirPlace) {
   expect_failure("extern constant int v; kernel void k(global int* p) { *p = v; }",
                  "undefined variable 'v'");
   expect_failure("#include \"/dev/zero\"", "/dev/zero");
+}
+
+TEST_F(Programs, CallsThatMultiplyAreRefusedAtOnce) {
+  std::string text = "int f0(int n) { return n * n; }";
+  for (int level = 1; level <= 40; ++level)
+    text += fmt::format("int f{0}(int n) {{ return f{1}(f{1}(n)); }}", level, level - 1);
+  expect_error(text + "kernel void k(global int* p) { *p = f40(*p); }", "",
+               CL_BUILD_PROGRAM_FAILURE, "once its calls are inlined");
 }
 
 TEST_F(Programs, InlinePtxNeedsAnNvidiaDevice) {

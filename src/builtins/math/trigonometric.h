@@ -153,7 +153,7 @@ BUILTIN Real atan(Real x) {
   const Real size = ABS(x);
   const Real inverse = 1 / size;
   const Real angle = small_atan(size > 1 ? inverse : size);
-  return WITH_SIGN(size > 1 ? PI_1 / 2 - angle : angle, x);
+  return WITH_SIGN(size > 1 ? PI_1 / 2 - (angle - PI_2 / 2) : angle, x);
 }
 
 BUILTIN Real atan2(Real y, Real x) {
@@ -163,6 +163,6 @@ BUILTIN Real atan2(Real y, Real x) {
   const Real quotient = smaller / larger;
   // Two zeros or two infinities have no quotient.
   Real angle = small_atan(smaller != larger ? quotient : larger == 0 ? 0 : 1);
-  angle = steep ? PI_1 / 2 - angle : angle;
+  angle = steep ? PI_1 / 2 - (angle - PI_2 / 2) : angle;
   return WITH_SIGN((SignedBits)as_bits(x) < 0 ? PI_1 - angle : angle, y);
 }

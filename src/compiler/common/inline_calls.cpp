@@ -26,20 +26,6 @@ Calls calls_in(Function& function) {
   return calls;
 }
 
-void check_inlined_size(Function& kernel) {
-  DenseMap<const Function*, uint64_t> sizes;
-  for (Function* function : reachable_functions(kernel)) {
-    uint64_t size = function->getInstructionCount();
-    for (const CallInst* call : calls_in(*function))
-      size += sizes.lookup(callee_of(*call));
-    if (size > max_instructions)
-      throw CompileError(fmt::format("error: kernel '{}' has more than {} instructions once its "
-                                     "calls are inlined",
-                                     kernel.getName().str(), max_instructions));
-    sizes[function] = size;
-  }
-}
-
 /// Appends the calls that come with the callee's body.
 void inline_call(CallInst& call, Calls& new_calls) {
   Function* callee = callee_of(call);
@@ -62,10 +48,23 @@ void inline_call(CallInst& call, Calls& new_calls) {
 
 } // namespace
 
+void check_inlined_size(Function& kernel) {
+  DenseMap<const Function*, uint64_t> sizes;
+  for (Function* function : reachable_functions(kernel)) {
+    uint64_t size = function->getInstructionCount();
+    for (const CallInst* call : calls_in(*function))
+      size += sizes.lookup(callee_of(*call));
+    if (size > max_instructions)
+      throw CompileError(fmt::format("error: kernel '{}' has more than {} instructions once its "
+                                     "calls are inlined",
+                                     kernel.getName().str(), max_instructions));
+    sizes[function] = size;
+  }
+}
+
 // Calls are taken last to first, so that splitting a long block at each one moves little.
 
 void inline_definitions(Function& kernel) {
-  check_inlined_size(kernel);
   // Promoting a variable costs time for every block of its function, so callees come first.
   for (Function* function : reachable_functions(kernel)) {
     const Calls calls = calls_in(*function);

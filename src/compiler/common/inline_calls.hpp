@@ -4,8 +4,10 @@
 
 namespace weft::compiler {
 
-/// Inlines every function that the module defines into `kernel`, and promotes variables. Throws
-/// CompileError if the result would be too large to compile.
+/// Throws CompileError if the kernel would be too large to compile once its calls are inlined.
+void check_inlined_size(llvm::Function& kernel);
+
+/// Inlines every function that the module defines into `kernel`, and promotes variables.
 void inline_definitions(llvm::Function& kernel);
 
 /// Leaves only calls of intrinsics, primitives and printf. Callers are inlined before their

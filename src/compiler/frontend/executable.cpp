@@ -5,6 +5,7 @@
 #include "compiler/common/compile_error.hpp"
 #include "compiler/common/describe_kernel.hpp"
 #include "compiler/common/function_passes.hpp"
+#include "compiler/common/inline_calls.hpp"
 #include "compiler/common/program_variables.hpp"
 
 #include <fmt/format.h>
@@ -122,6 +123,7 @@ ProgramInfo check_and_describe(Module& module, const Target& target) {
   for (Function& function : module) {
     if (!is_kernel(function))
       continue;
+    check_inlined_size(function);
     used.insert_range(reachable_functions(function));
     if (function.getName() == constructor_kernel)
       info.variables.constructor = constructor_kernel;
