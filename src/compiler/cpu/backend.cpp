@@ -105,7 +105,8 @@ KernelCode generate(LoweredKernel kernel, const CodeRequest& request) {
     run_function_passes(*bound.item, "early-cse,instcombine<no-verify-fixpoint>");
   const Regions regions = cut_at_barriers(*bound.item, frames);
   code.cpu.item_bytes = frames.item_bytes();
-  code.cpu.group_frames = options.group_frames = regions.list.size() > 1;
+  options.regions = regions.list.size();
+  code.cpu.group_frames = options.regions > 1;
 
   std::vector<RegionCode> region_code;
   for (const Region& region : regions.list) {

@@ -23,12 +23,12 @@ public:
     const APInt* number = nullptr;
     Value *inner = nullptr, *other = nullptr;
     const bool is_wide = index->getType()->isIntegerTy(64);
+    // The constants taken out of an index must not add up to the room above small_id_limit.
     const auto is_modest = [&] {
-      return number->getSignificantBits() <= 20 && std::abs(scale) < (1 << 20);
+      return depth < 7 && number->getSignificantBits() <= (std::abs(scale) > 1 ? 20U : 14U) &&
+             std::abs(scale) < (1 << 20);
     };
-    if (depth > 6) {
-      add_term(index, scale);
-    } else if (match(index, m_AddLike(m_Value(inner), m_APInt(number))) && is_modest()) {
+    if (match(index, m_AddLike(m_Value(inner), m_APInt(number))) && is_modest()) {
       constant_ += number->getSExtValue() * scale;
       add(inner, scale, depth + 1);
     } else if (!is_wide &&
@@ -36,7 +36,7 @@ public:
                is_modest()) {
       constant_ += number->getSExtValue() * scale;
       add(builder_.CreateAdd(inner, other), scale, depth + 1);
-    } else if (is_wide && match(index, m_AddLike(m_Value(inner), m_Value(other)))) {
+    } else if (is_wide && depth < 4 && match(index, m_AddLike(m_Value(inner), m_Value(other)))) {
       // Either term alone may be far outside the object.
       in_bounds_ = false;
       add(inner, scale, depth + 1);

@@ -114,7 +114,7 @@ private:
   }
 
   Shape select(const SelectInst& choice) const {
-    const Shape both = merge(drop_begin(choice.operands()));
+    Shape both = merge(drop_begin(choice.operands()));
     if (shapes_[choice.getCondition()].is_uniform())
       return both;
     // A test of regular values usually goes the same way in neighbouring lanes.
@@ -207,7 +207,7 @@ private:
     if (instruction_.isShift()) {
       if (constant >= bits_)
         return varying;
-      const Shape shifted = tabulate(
+      Shape shifted = tabulate(
           value.known_bits - std::min<uint64_t>(constant, value.known_bits),
           [&](unsigned lane) { return static_cast<int64_t>(low(value, lane)) >> constant; });
       if (is_aligned(value))
@@ -219,7 +219,7 @@ private:
       return span(value) >> constant == 0 ? guess({}) : varying;
     }
 
-    const Shape result = tabulate(value.known_bits, [&](unsigned lane) {
+    Shape result = tabulate(value.known_bits, [&](unsigned lane) {
       const uint64_t bits = low(value, lane);
       return opcode == Instruction::And  ? bits & constant
              : opcode == Instruction::Or ? bits | constant

@@ -168,11 +168,12 @@ private:
   /// order.
   unsigned wanted_parts(const Costs& costs) const {
     const bool streams =
-        !costs.has_loop && !options_.group_frames &&
+        !costs.has_loop && options_.regions == 1 &&
         (costs.vector < 64 || (costs.memory > costs.vector * 0.3 &&
                                std::max(costs.shared[0], costs.shared[1]) < costs.vector * 0.2));
     const bool mostly_irregular = costs.irregular > costs.vector * 0.75;
-    if (streams || costs.has_serial_atomics || (mostly_irregular && !costs.has_loop))
+    const bool one_of_many = !costs.has_loop && options_.regions > 32;
+    if (streams || one_of_many || costs.has_serial_atomics || (mostly_irregular && !costs.has_loop))
       return 1;
     unsigned parts = mostly_irregular                                                  ? 2
                      : (costs.has_loop || keeps_vectors_) && !costs.has_divergent_loop ? 8
@@ -213,7 +214,7 @@ private:
     if (most_parts(1) > 1 && cost_per_part(1) < 1.15 * cost_per_part(0))
       layout.part_dimension = 1;
     layout.parts = most_parts(layout.part_dimension);
-    if (layout.part_dimension == 1 && options_.group_frames)
+    if (layout.part_dimension == 1 && options_.regions > 1)
       layout.items_per_part = geometry_.extent(0);
     return layout;
   }

@@ -20,8 +20,8 @@ struct RegionCode {
 
 struct VectoriseOptions {
   Geometry geometry;
-  WidenOptions widening; ///< Its layout is chosen for each region
-  bool group_frames = false;
+  WidenOptions widening;  ///< Its layout is chosen for each region
+  size_t regions = 1;     ///< In the whole kernel
   bool forbidden = false; ///< Only sub-group operations get vector code
   bool forced = false;    ///< Even where scalar code seems faster
 };
