@@ -27,11 +27,12 @@
   F(2, __VA_ARGS__) F(3, __VA_ARGS__) F(4, __VA_ARGS__) F(8, __VA_ARGS__) F(16, __VA_ARGS__)
 
 // F(type, signed type of its size, unsigned type of its size)
+// clang-format off
 #define FOR_SCALARS_WITH_BITS(F)                                                                   \
-  F(char, char, uchar)                                                                             \
-  F(uchar, char, uchar) F(short, short, ushort) F(ushort, short, ushort) F(int, int, uint)         \
-      F(uint, int, uint) F(long, long, ulong) F(ulong, long, ulong) F(half, short, ushort)         \
-          F(float, int, uint) F(double, long, ulong)
+  F(char, char, uchar) F(short, short, ushort) F(int, int, uint) F(long, long, ulong)              \
+  F(uchar, char, uchar) F(ushort, short, ushort) F(uint, int, uint) F(ulong, long, ulong)          \
+  F(half, short, ushort) F(float, int, uint) F(double, long, ulong)
+// clang-format on
 
 #define BITS(T) (8 * (uint)sizeof(T))
 #define IS_SIGNED(T) ((T) - 1 < (T)0)
