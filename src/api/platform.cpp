@@ -58,8 +58,7 @@ std::vector<Ref<DeviceHandle>> weft::devices_of_type(cl_device_type type) {
   const std::vector<DeviceHandle*>& all = Platform::instance().devices();
   std::vector<Ref<DeviceHandle>> found;
   for (DeviceHandle* device : all)
-    if ((settings().inspecting() && type != CL_DEVICE_TYPE_CUSTOM) ||
-        type & (device->device().type() | (device == all.front() ? CL_DEVICE_TYPE_DEFAULT : 0)))
+    if (type & (device->device().type() | (device == all.front() ? CL_DEVICE_TYPE_DEFAULT : 0)))
       found.emplace_back(device);
   return found;
 }

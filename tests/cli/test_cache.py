@@ -100,6 +100,7 @@ class Cache(CommandTest):
             self.assertIn("kernel void square", next(kept.glob("program-*.cl")).read_text())
             self.assertIn("fmul", next(kept.glob("square-*.ll")).read_text())
             self.assertIn("mulps", next(kept.glob("square-*.s")).read_text())
+            self.assertIn(b"square", next(kept.glob("code-*.so")).read_bytes())
             shutil.rmtree(kept)
 
 

@@ -1,7 +1,8 @@
 import json
+import math
 import unittest
 
-from harness import BUILD, MANDELBROT, SIMPLE, CommandTest
+from harness import BUILD, HOST, KERNELS, MANDELBROT, SIMPLE, CommandTest
 
 
 class Info(CommandTest):
@@ -52,6 +53,14 @@ class Run(CommandTest):
                 named = self.execute(*run, "sh", "-c", 'cat "$OCL_ICD_VENDORS"*.icd', HOME=home)
                 self.assertEqual(named.stdout, f"{root}/lib/libweft.so\n")
                 self.assertIn("correctly", self.execute(*run, SIMPLE, HOME=home).stdout)
+
+
+class Binaries(CommandTest):
+    def test_one_from_the_first_release_still_runs(self):
+        """Never make this file again: it stands for those that users have."""
+        results = self.weft("run", "--", HOST, KERNELS / "release-0.1.bin").stdout.split()
+        expected = [(i // 32 * 32 + 31 - i % 32) ** 2 + math.isqrt(i) + 3 for i in range(64)]
+        self.assertEqual(results, ["released:", *map(str, expected)])
 
 
 class Examples(CommandTest):

@@ -34,7 +34,10 @@ DeviceInfo describe() {
 
 class CheckDevice final : public Device {
 public:
-  uint64_t type() const override { return CL_DEVICE_TYPE_CPU; }
+  /// It stands in for whichever device the program looks for.
+  uint64_t type() const override {
+    return CL_DEVICE_TYPE_CPU | CL_DEVICE_TYPE_GPU | CL_DEVICE_TYPE_ACCELERATOR;
+  }
   const DeviceInfo& info() override { return info_; }
 
   Address allocate(uint64_t size) override {

@@ -1,6 +1,9 @@
 #include "devices/cpu/shared_object.hpp"
 
+#include "support/digest.hpp"
 #include "support/error.hpp"
+#include "support/files.hpp"
+#include "support/settings.hpp"
 
 #include <CL/cl.h>
 #include <dlfcn.h>
@@ -38,10 +41,26 @@ bool descriptors_are_plentiful(int file) {
          rlim_t(file) < std::min<rlim_t>(limit.rlim_cur / 4, 256);
 }
 
+/// A profiler reads symbols after the process has gone, so it needs a file that stays.
+void* load_kept_copy(std::string_view image) {
+  if (settings().keep_files.empty())
+    return nullptr;
+  const std::filesystem::path path = settings().keep_files / ("code-" + digest(image) + ".so");
+  try {
+    if (!exists(path) || read_file(path) != image)
+      replace_file(path, image);
+  } catch (const std::system_error&) {
+    return nullptr;
+  }
+  return dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL);
+}
+
 } // namespace
 
-SharedObject::SharedObject(std::string_view image)
-    : file_(memfd_create("weft-kernel", MFD_CLOEXEC)) {
+SharedObject::SharedObject(std::string_view image) : handle_(load_kept_copy(image)) {
+  if (handle_)
+    return;
+  file_ = memfd_create("weft-kernel", MFD_CLOEXEC);
   if (file_ < 0 || write(file_, image.data(), image.size()) != std::ssize(image)) {
     const std::string cause = std::system_category().message(errno);
     close(file_);
