@@ -5,6 +5,7 @@
 #include "runtime/build/builder.hpp"
 #include "runtime/build/compiler_pool.hpp"
 #include "scratch.hpp"
+#include "support/descriptor.hpp"
 #include "support/files.hpp"
 
 #include <gmock/gmock.h>
@@ -14,6 +15,7 @@
 #include <future>
 #include <poll.h>
 #include <set>
+#include <sys/syscall.h>
 #include <sys/wait.h>
 #include <thread>
 
@@ -70,8 +72,11 @@ bool eventually(const Condition& condition) {
   return condition();
 }
 
+/// With all its threads, so that its socket is closed.
 bool has_ended(pid_t process) {
-  return read_or_nothing("/proc/" + std::to_string(process) + "/cmdline").empty();
+  const Descriptor pidfd(static_cast<int>(syscall(SYS_pidfd_open, process, 0)));
+  pollfd ended{pidfd.get(), POLLIN, 0};
+  return !pidfd || poll(&ended, 1, 0) == 1;
 }
 
 /// Waits for a compiler of this process to have used a third of a second, and signals it.
