@@ -27,8 +27,9 @@ HELPER double widen(double x) {
 
 #define INTEGER_FROM_INTEGER(From, To)                                                             \
   INTEGER_FROM_INTEGER_AS(, To, From)                                                              \
-  INTEGER_FROM_INTEGER_AS(_rte, To, From) INTEGER_FROM_INTEGER_AS(_rtz, To, From)                  \
-      INTEGER_FROM_INTEGER_AS(_rtp, To, From) INTEGER_FROM_INTEGER_AS(_rtn, To, From)
+  INTEGER_FROM_INTEGER_AS(_rte, To, From)                                                          \
+  INTEGER_FROM_INTEGER_AS(_rtz, To, From)                                                          \
+  INTEGER_FROM_INTEGER_AS(_rtp, To, From) INTEGER_FROM_INTEGER_AS(_rtn, To, From)
 
 // Integer from floating point
 
@@ -56,14 +57,14 @@ HELPER double widen(double x) {
 #define INTEGER_FROM_REAL(From, To)                                                                \
   INTEGER_FROM_REAL_AS(, , To, From)                                                               \
   INTEGER_FROM_REAL_AS(_rtz, , To, From)                                                           \
-      INTEGER_FROM_REAL_AS(_rte, __builtin_elementwise_roundeven, To, From)                        \
-          INTEGER_FROM_REAL_AS(_rtp, __builtin_elementwise_ceil, To, From)                         \
-              INTEGER_FROM_REAL_AS(_rtn, __builtin_elementwise_floor, To, From)
+  INTEGER_FROM_REAL_AS(_rte, __builtin_elementwise_roundeven, To, From)                            \
+  INTEGER_FROM_REAL_AS(_rtp, __builtin_elementwise_ceil, To, From)                                 \
+  INTEGER_FROM_REAL_AS(_rtn, __builtin_elementwise_floor, To, From)
 
 #define TO_INTEGER(To)                                                                             \
   SATURATE(float, FLT_MANT_DIG, To)                                                                \
-  SATURATE(double, DBL_MANT_DIG, To) FOR_INTEGERS(INTEGER_FROM_INTEGER, To)                        \
-      FOR_FLOATS(INTEGER_FROM_REAL, To)
+  SATURATE(double, DBL_MANT_DIG, To)                                                               \
+  FOR_INTEGERS(INTEGER_FROM_INTEGER, To) FOR_FLOATS(INTEGER_FROM_REAL, To)
 
 TO_INTEGER(char)
 TO_INTEGER(uchar)

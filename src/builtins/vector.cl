@@ -25,8 +25,8 @@
 
 #define FUNCTIONS_OF(T, Signed, Unsigned)                                                          \
   FOR_VECTOR_WIDTHS(SELECT, T, Signed, Unsigned)                                                   \
-  SHUFFLES_FROM(2, T, Unsigned) SHUFFLES_FROM(4, T, Unsigned) SHUFFLES_FROM(8, T, Unsigned)        \
-      SHUFFLES_FROM(16, T, Unsigned)
+  SHUFFLES_FROM(2, T, Unsigned)                                                                    \
+  SHUFFLES_FROM(4, T, Unsigned) SHUFFLES_FROM(8, T, Unsigned) SHUFFLES_FROM(16, T, Unsigned)
 FOR_SCALARS_WITH_BITS(FUNCTIONS_OF)
 
 #define ANY_AND_ALL(N, T)                                                                          \
