@@ -58,8 +58,8 @@ Value* put_together(IRBuilderBase& builder, Type* type, ArrayRef<Value*> leaves)
 }
 
 Lanes::Lanes(Function& region, const WidenOptions& options)
-    : options_(options), shapes_(region, options.layout.width), builder_(region.getContext()) {
-  cycles_.compute(region);
+    : options_(options), shapes_(region, options.layout.width), builder_(region.getContext()),
+      prefetcher_(region, builder_) {
   if (options.layout.parts > 1)
     per_part_ = find_per_part_values(region, shapes_, options.layout.part_dimension);
 }
@@ -128,15 +128,6 @@ Value* Lanes::in_lane(Value* value, Value* lane) {
 Value* Lanes::part_is_running(const Value* user) {
   return mask_ && parts(mask_) > 1 && parts(user) > 1 ? builder_.CreateIsNotNull(to_bits(mask()))
                                                       : nullptr;
-}
-
-bool Lanes::is_new_stream(const Instruction& access) {
-  constexpr int64_t nearby = 256;
-  APInt offset(64, nearby / 2);
-  const Value* const base = getLoadStorePointerOperand(&access)->stripAndAccumulateConstantOffsets(
-      access.getDataLayout(), offset, true);
-  return !cycles_.getCycle(access.getParent()) &&
-         streams_.insert({key(base), divideFloorSigned(offset.getSExtValue(), nearby)}).second;
 }
 
 Value* Lanes::all_of(Value* mask) {

@@ -1,10 +1,9 @@
 #pragma once
 
 #include "compiler/cpu/ir_tools.hpp"
+#include "compiler/cpu/prefetcher.hpp"
 #include "compiler/cpu/shapes.hpp"
 #include "compiler/cpu/vector_passes.hpp"
-
-#include <llvm/IR/CycleInfo.h>
 
 namespace weft::compiler::cpu {
 
@@ -29,6 +28,7 @@ public:
     return per_part_.contains(value) ? options_.layout.parts : 1;
   }
   llvm::IRBuilder<>& builder() { return builder_; }
+  Prefetcher& prefetcher() { return prefetcher_; }
   llvm::Type* vector_type(llvm::Type* leaf) const {
     return llvm::FixedVectorType::get(leaf, width());
   }
@@ -58,9 +58,6 @@ public:
   }
   llvm::Value* all_of(llvm::Value* mask);
 
-  /// True for the first access of this part, outside any loop, to about this address.
-  bool is_new_stream(const llvm::Instruction& access);
-
   /// Emits `body` for each running lane in turn, and gathers its results, of type `type`.
   Values for_each_lane(llvm::Type* type, const std::function<llvm::Value*(llvm::Value* lane)>& body,
                        bool unrolled);
@@ -79,8 +76,7 @@ private:
   unsigned part_ = 0;
   llvm::DenseMap<Key, llvm::Value*> scalars_;
   llvm::DenseMap<Key, Values> vectors_;
-  llvm::CycleInfo cycles_;
-  llvm::DenseSet<std::pair<Key, int64_t>> streams_;
+  Prefetcher prefetcher_;
 };
 
 /// Each returns false, having emitted nothing, if the instruction must run one lane at a time.

@@ -1,5 +1,5 @@
 #include "artifact/cpu_launch.hpp"
-#include "compiler/common/lowered_kernel.hpp"
+
 #include "compiler/cpu/addresses.hpp"
 #include "compiler/cpu/windows.hpp"
 
@@ -153,18 +153,10 @@ private:
                                                                                 : windows;
   }
 
-  /// Later steps will read on from where these lanes end. The processor's own prefetcher falls
-  /// behind when there is much to compute between loads, or when there are many streams.
   void prefetch(Value* first, const Windows& windows) {
-    constexpr int64_t line = 64, distance = 2048;
-    const int64_t span = (windows.starts.back() + windows.length) * element_bytes_;
-    if (getLoadStoreAddressSpace(&access_) != global_space || windows.starts.front() != 0 ||
-        span > 8 * line || !lanes_.is_new_stream(access_))
-      return;
-    for (int64_t offset = 0; offset < span; offset += line)
-      builder_.CreateIntrinsic(Intrinsic::prefetch, first->getType(),
-                               {builder_.CreatePtrAdd(first, builder_.getInt64(distance + offset)),
-                                builder_.getInt32(0), builder_.getInt32(3), builder_.getInt32(1)});
+    if (windows.starts.front() == 0)
+      lanes_.prefetcher().follow(access_, first,
+                                 (windows.starts.back() + windows.length) * element_bytes_);
   }
 
   /// Which elements of a window are moved; null for all.

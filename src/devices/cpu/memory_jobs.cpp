@@ -19,16 +19,35 @@ std::byte* locate(const Place& place, const Size3& position) {
                                       position[2] * place.slice_pitch);
 }
 
+[[gnu::always_inline]] inline void stream_lines(std::byte* to, const std::byte* from,
+                                                uint64_t bytes) {
+  using Line [[gnu::vector_size(line_bytes)]] = int64_t;
+  constexpr uint64_t lookahead = 2048;
+  for (uint64_t done = 0; done < bytes; done += line_bytes) {
+    __builtin_prefetch(
+        reinterpret_cast<const void*>(reinterpret_cast<uintptr_t>(from + done) + lookahead));
+    Line line;
+    std::memcpy(&line, from + done, line_bytes);
+    __builtin_nontemporal_store(line, reinterpret_cast<Line*>(to + done));
+  }
+}
+
+[[gnu::target("avx512f"), clang::min_vector_width(512)]] void
+stream_lines_whole(std::byte* to, const std::byte* from, uint64_t bytes) {
+  stream_lines(to, from, bytes);
+}
+
 /// Writes whole cache lines without reading them first. The C library does so too, but it judges
 /// by the size of one call and cannot know that this is a piece of a large copy.
 void copy_past_caches(std::byte* to, const std::byte* from, uint64_t bytes) {
-  uint64_t done = std::min(bytes, -reinterpret_cast<uintptr_t>(to) % line_bytes);
-  std::memcpy(to, from, done);
-  for (; done + line_bytes <= bytes; done += line_bytes)
-    for (uint64_t i = done; i < done + line_bytes; i += sizeof(__m128i))
-      _mm_stream_si128(reinterpret_cast<__m128i*>(to + i),
-                       _mm_loadu_si128(reinterpret_cast<const __m128i*>(from + i)));
-  std::memcpy(to + done, from + done, bytes - done);
+  const uint64_t head = std::min(bytes, -reinterpret_cast<uintptr_t>(to) % line_bytes);
+  const uint64_t tail = bytes - (bytes - head) % line_bytes;
+  std::memcpy(to, from, head);
+  if (__builtin_cpu_supports("avx512f"))
+    stream_lines_whole(to + head, from + head, tail - head);
+  else
+    stream_lines(to + head, from + head, tail - head);
+  std::memcpy(to + tail, from + tail, bytes - tail);
 }
 
 } // namespace
