@@ -4,8 +4,12 @@
 
 #include <CL/cl.h>
 
+#include <algorithm>
+
 namespace weft::cuda {
 namespace {
+
+constexpr size_t most_spares = 256;
 
 void check_allocation(Result result, uint64_t size) {
   if (result == Result::out_of_memory)
@@ -21,6 +25,7 @@ Result Allocator::retrying(Attempt attempt) {
   const Result result = attempt();
   if (result != Result::out_of_memory)
     return result;
+  keep_spares_within(0);
   releaser_.flush();
   return attempt();
 }
@@ -33,6 +38,15 @@ bool Allocator::leaves_room_for_managed(uint64_t size) const {
 }
 
 Address Allocator::allocate(uint64_t size) {
+  {
+    const std::lock_guard lock(mutex_);
+    if (const auto spare = std::ranges::find(spares_, size, &Block::size); spare != spares_.end()) {
+      const Address reused = spare->address;
+      spares_.erase(spare);
+      spare_bytes_ -= size;
+      return reused;
+    }
+  }
   Address address = 0;
   const Result result = retrying([&] {
     if (managed_bytes_ && !leaves_room_for_managed(size))
@@ -43,8 +57,26 @@ Address Allocator::allocate(uint64_t size) {
   return address;
 }
 
-void Allocator::free(Address address) noexcept {
-  releaser_.release([address] { driver().cuMemFree_v2(address); });
+void Allocator::free(Address address, uint64_t size) noexcept {
+  {
+    const std::lock_guard lock(mutex_);
+    // One that is too large to keep must not push the others out.
+    spares_.insert(size > most_spare_bytes_ ? spares_.end() : spares_.begin(), {address, size});
+    spare_bytes_ += size;
+  }
+  keep_spares_within(most_spare_bytes_);
+}
+
+void Allocator::keep_spares_within(uint64_t bytes) noexcept {
+  std::unique_lock lock(mutex_);
+  while (spare_bytes_ > bytes || spares_.size() > most_spares) {
+    const Block oldest = spares_.back();
+    spares_.pop_back();
+    spare_bytes_ -= oldest.size;
+    lock.unlock();
+    releaser_.release([oldest] { driver().cuMemFree_v2(oldest.address); });
+    lock.lock();
+  }
 }
 
 std::shared_ptr<void> Allocator::allocate_pinned(uint64_t size) {

@@ -12,9 +12,9 @@ namespace {
 
 /// All that needs a context on the card, which takes time and much of its memory to make.
 struct Session {
-  Session(ContextHandle context, bool shares_pages)
+  Session(ContextHandle context, bool shares_pages, uint64_t memory)
       : context(context), shares_pages(shares_pages), dispatcher(context),
-        allocator(dispatcher.releaser()), textures(dispatcher.releaser()) {}
+        allocator(dispatcher.releaser(), memory), textures(dispatcher.releaser()) {}
 
   ContextHandle context;
   bool shares_pages; ///< The host may use managed memory while a kernel runs
@@ -43,7 +43,7 @@ public:
   void free(Address address, uint64_t size) noexcept override {
     Session& session = *session_;
     session.textures.forget(address, size);
-    session.allocator.free(address);
+    session.allocator.free(address, size);
   }
 
   std::shared_ptr<void> allocate_host(uint64_t size, HostMemory purpose) override {
@@ -104,7 +104,8 @@ private:
       ContextHandle context = nullptr;
       check(driver().cuDevicePrimaryCtxRetain(&context, card.handle()), "make a context");
       const CurrentContext current(context);
-      session_ = new Session(context, card[Attribute::concurrent_managed_access] != 0);
+      session_ = new Session(context, card[Attribute::concurrent_managed_access] != 0,
+                             info().global_memory);
     }
     return *session_;
   }
