@@ -237,7 +237,7 @@ void Command::record_span(const Outcome& outcome) {
     trace(span);
 }
 
-void Command::fault(cl_int status, std::string_view cause) {
+void Command::fault(cl_int status, std::string_view cause) noexcept try {
   cl_int none = CL_SUCCESS;
   if (!error_.compare_exchange_strong(none, status))
     return;
@@ -247,6 +247,7 @@ void Command::fault(cl_int status, std::string_view cause) {
   context().report(message);
   if (queue())
     queue()->record_fault(Error(status, message));
+} catch (...) { // NOLINT(bugprone-empty-catch): with no memory for a message, the status must do
 }
 
 void Command::finish(ReadyList& ready) {

@@ -77,7 +77,7 @@ private:
   bool park();
   bool runs_kernel() const;
   void record_span(const Outcome& outcome);
-  void fault(cl_int status, std::string_view cause);
+  void fault(cl_int status, std::string_view cause) noexcept;
 
   // These need the graph's mutex.
   void add_predecessor(Event& predecessor);
