@@ -8,11 +8,14 @@
 template <class Example>
 int reporting_errors(const Example& example) {
   try {
-    example();
-    return 0;
-  } catch (const cl::BuildError& error) {
-    for (const auto& [device, log] : error.getBuildLog())
-      std::fprintf(stderr, "The kernel does not build:\n%s\n", log.c_str());
+    try {
+      example();
+      return 0;
+    } catch (const cl::BuildError& error) {
+      for (const auto& [device, log] : error.getBuildLog())
+        std::fprintf(stderr, "%s\n", log.c_str());
+      throw;
+    }
   } catch (const cl::Error& error) {
     if (error.err() == CL_PLATFORM_NOT_FOUND_KHR)
       std::fprintf(stderr, "There is no OpenCL platform.\n");

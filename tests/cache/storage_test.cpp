@@ -27,7 +27,7 @@ std::string key(int number) {
 /// Every truncation, every changed byte, and seeded splices.
 std::vector<Bytes> damaged_copies(const Bytes& good) {
   std::vector<Bytes> copies;
-  std::mt19937 random(1); // NOLINT(bugprone-random-generator-seed)
+  std::mt19937 random(1);
   for (size_t i = 0; i < good.size(); ++i) {
     copies.push_back(good.substr(0, i));
     copies.push_back(good);

@@ -184,7 +184,8 @@ void* read_or_update(const Access& access, const CheckSite& site) {
 
 /// Nearly all accesses are reads of whole words in which nothing is wrong. They take this short
 /// way.
-void* on_access(CheckItem* check_item, uint32_t site, uint32_t object, std::byte* address) {
+[[gnu::noinline]] void* read_words(CheckItem* check_item, uint32_t site, uint32_t object,
+                                   std::byte* address) {
   const auto& item = static_cast<const Item&>(*check_item);
   const auto& group = static_cast<const Group&>(*item.group);
   const CheckSite& place = group.site(site);
@@ -205,6 +206,29 @@ void* on_access(CheckItem* check_item, uint32_t site, uint32_t object, std::byte
         (region.may_race && !try_plain_read(group, region, word, record))) [[unlikely]]
       return check_access(check_item, site, object, address);
   return address;
+}
+
+/// Shorter still: a word of local memory that another work-item has read since the last barrier,
+/// and that nobody has written since. There is nothing new to find or to record.
+void* on_access(CheckItem* item, uint32_t site, uint32_t object, std::byte* address) {
+  const auto& group = static_cast<const Group&>(*item->group);
+  const CheckSite& place = group.site(site);
+  const Region& region = group.regions.object(object);
+  const uint64_t offset = region.offset_of(*item, address);
+  if (region.local_slots != nullptr && place.kind == SiteKind::read && place.size == 4 &&
+      place.alignment <= 4 && offset % 4 == 0 && offset / 4 < region.size / 4) {
+    const History::Slot* const slots = region.local_slots + offset / 2;
+    const Record write = slots[0].load(std::memory_order_relaxed);
+    const Record read = slots[1].load(std::memory_order_relaxed);
+    // One branch for all, since the outcome is hard to predict.
+    const unsigned is_known =
+        unsigned{write.is_whole(Record::write)} & unsigned{read.is_whole(Record::read)} &
+        unsigned{std::min(write.item(), read.item()) >= group.first_item()} &
+        unsigned{write.epoch() < group.epoch()} & unsigned{read.epoch() >= group.epoch()};
+    if (is_known != 0)
+      return address;
+  }
+  return read_words(item, site, object, address);
 }
 
 void on_store(CheckItem* item, uint32_t site, uint32_t object, std::byte* address,

@@ -39,7 +39,7 @@ bool Faults::add_first(const Key& key, const std::function<Finding()>& describe)
     finding.count = 0;
     counted_.emplace(key, std::move(finding));
     return stop;
-  } catch (const std::bad_alloc&) {
+  } catch (const std::exception&) {
     std::fputs("weft: a fault was found, but there is no memory to report it\n", stderr);
     return false;
   }

@@ -108,6 +108,7 @@ Region Regions::in_allocation(const std::shared_ptr<Allocation>& allocation, Add
 /// Reads of a buffer that nothing in the launch can write need no record.
 void Regions::decide_who_may_race() {
   std::vector<Region*> shadowed;
+  shadowed.reserve(objects_.size() + others_.size());
   for (Region& region : objects_)
     shadowed.push_back(&region);
   for (Region& region : others_)
@@ -119,6 +120,8 @@ void Regions::decide_who_may_race() {
                        });
     if (region->may_race)
       region->shadow->history.prepare(plan_->numbering);
+    if (region->is_local)
+      region->local_slots = region->shadow->history.low_slots(region->shadow_offset / 4);
   }
 }
 

@@ -18,6 +18,7 @@ struct Region {
   bool may_race = false;
   Shadow* shadow = nullptr; ///< Null for private and constant variables
   uint64_t shadow_offset = 0;
+  const History::Slot* local_slots = nullptr; ///< The first low slots, if it is local and may race
   std::string_view space;
   std::string_view name;
 

@@ -93,6 +93,7 @@ public:
   uint32_t line() const { return bits_ >> 45 & last_line; }
   Kind kind() const { return static_cast<Kind>(bits_ >> 58 & 3); }
   unsigned bytes() const { return bits_ >> 60; }
+  bool is_whole(Kind wanted) const { return bits_ >> 58 == (0xf << 2 | wanted); }
   bool writes() const { return (kind() & write) != 0; }
   bool is_atomic() const { return (kind() & atomic_read) != 0; }
 
