@@ -102,8 +102,9 @@ TEST_F(Kernels, GiveTheCpusBitsWhenReproducible) {
                       at / 2 % 4 ? 3 : int(random() % 270) - 145);
   });
   for (const std::string type : {"float", "double"}) {
-    std::string text = "kernel void k(global " + type + "* out, global float* in) {" + type +
-                       " x = in[2 * get_global_id(0)], y = in[2 * get_global_id(0) + 1], r;";
+    std::string text = "typedef " + type;
+    text += " real; kernel void k(global real* out, global float* in) {"
+            "real x = in[2 * get_global_id(0)], y = in[2 * get_global_id(0) + 1], r;";
     const std::vector<std::string> expressions{"x * y + x",
                                                "x / y",
                                                "sqrt(x)",

@@ -19,8 +19,8 @@ LoadedEntry load_entry(const std::string& ptx, const std::string& name) {
   const Result result = driver().cuModuleLoadDataEx(&entry.module, ptx.c_str(), options.size(),
                                                     options.data(), values.data());
   if (result == Result::invalid_ptx)
-    throw Error(CL_INVALID_PROGRAM_EXECUTABLE,
-                "NVIDIA's driver refused the PTX of kernel '" + name + "': " + log.c_str());
+    throw Error(CL_INVALID_PROGRAM_EXECUTABLE, "NVIDIA's driver refused the PTX of kernel '" +
+                                                   name + "': " + log.substr(0, log.find('\0')));
   check(result, "load a kernel");
   const Result found = driver().cuModuleGetFunction(&entry.function, entry.module, name.c_str());
   if (found != Result::success) {

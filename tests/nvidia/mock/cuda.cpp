@@ -89,7 +89,10 @@ Result enqueue(StreamHandle stream, std::function<void()> step) {
 
 std::pair<uint64_t, size_t> range_of(uint64_t address) {
   auto found = card.ranges.upper_bound(address);
-  if (found == card.ranges.begin() || (--found, address - found->first >= found->second))
+  if (found == card.ranges.begin())
+    return {};
+  --found;
+  if (address - found->first >= found->second)
     return {};
   return *found;
 }

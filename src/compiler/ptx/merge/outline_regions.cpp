@@ -37,8 +37,8 @@ SmallSetVector<BasicBlock*, 8> blocks_between(BasicBlock* head, const BasicBlock
         blocks.insert(next);
   };
   follow(head);
-  for (size_t index = 0; index < blocks.size(); ++index)
-    follow(blocks[index]);
+  for (size_t followed = 0; followed < blocks.size();)
+    follow(blocks[followed++]);
   return blocks;
 }
 
