@@ -105,7 +105,7 @@ Inputs<Real> make_inputs() {
     for (const Exact y : special)
       inputs.add(x, y, static_cast<int>(inputs.x.size() % 7) - 3);
 
-  std::mt19937_64 random(1); // NOLINT(bugprone-random-generator-seed)
+  std::mt19937_64 random(1);
   const auto between = [&](Exact low, Exact high) {
     return std::uniform_real_distribution<double>(low, high)(random);
   };

@@ -100,7 +100,7 @@ TEST_F(Programs, RandomOptionsNeverCrashTheCompiler) {
                                         "\xFF",
                                         "-cl-std=",
                                         "-cl-nv-maxrregcount"};
-  std::mt19937 random(1); // NOLINT(bugprone-random-generator-seed)
+  std::mt19937 random(1);
   for (int round = 0; round < 100; ++round) {
     std::string options = pieces[round % 4];
     for (size_t count = random() % 8; count > 0; --count)
