@@ -68,6 +68,22 @@ TEST_F(Vectoriser, StridedLoopsVisitEachElementOnce) {
   }
 }
 
+TEST_F(Vectoriser, AMaskedLoadStaysBeforeALaterStore) {
+  const auto before = filled<cl_int>(256, -1), counters = filled<cl_int>(256);
+  run(kernel(R"(kernel void k(global int* before, global int* counters, int n) {
+        const int id = get_global_id(0);
+        int seen = -1;
+        for (int i = 0; i <= id % 7; ++i) {
+          seen = counters[id + 128];
+          counters[id + n] = i + 1;
+        }
+        before[id] = seen;
+      })",
+             "-cl-weft-always-vectorise"),
+      {128}, {}, before, counters, 128);
+  EXPECT_EQ(read(before), table<cl_int>(256, [](int id) { return id < 128 ? id % 7 : -1; }));
+}
+
 TEST_F(Vectoriser, CombinedAtomicsGiveEachWorkItemItsOwnTicket) {
   const auto tickets = filled<cl_int>(1000, -1), counter = filled<cl_int>(1);
   run(kernel(R"(kernel void k(global int* tickets, global int* counter) {

@@ -57,6 +57,9 @@ private:
     return instruction;
   }
 
+  /// LLVM 22 merges a masked load into a later select by the same mask, even across a store.
+  Value* pin(CallInst* masked_load) { return builder_.CreateFreeze(tag(masked_load)); }
+
   Value* load(Type* type, Value* address) {
     return tag(builder_.CreateAlignedLoad(type, address, Align(1)));
   }
@@ -213,7 +216,7 @@ private:
     for (auto [window, start] : enumerate(windows.starts)) {
       Value* const address = builder_.CreateConstGEP1_64(element_, first, start);
       Value* const mask = window_mask(windows, window);
-      loaded.push_back(mask ? tag(builder_.CreateMaskedLoad(type, address, Align(1), mask,
+      loaded.push_back(mask ? pin(builder_.CreateMaskedLoad(type, address, Align(1), mask,
                                                             Constant::getNullValue(type)))
                             : load(type, address));
     }
@@ -319,7 +322,7 @@ private:
         tag(builder_.CreateMaskedScatter(data_[0], addresses.all(), Align(1), mask_));
       Type* const type = lanes_.vector_type(element_);
       return is_store_ ? Values{}
-                       : unpack({tag(builder_.CreateMaskedGather(type, addresses.all(),
+                       : unpack({pin(builder_.CreateMaskedGather(type, addresses.all(),
                                                                  Align(element_bytes_), mask_,
                                                                  Constant::getNullValue(type)))});
     }
