@@ -20,7 +20,7 @@ class Unit:
     """A source file, and a hash of everything that decides clang-tidy's verdict on it."""
 
     source: Path
-    key: str
+    key: str | None  # None if it has not been built, so that its headers are unknown
 
 
 def output_of(*command: str | Path) -> str:
@@ -51,7 +51,8 @@ def find_units(build: Path) -> list[Unit]:
             continue
         target = entry["command"].rpartition(" -o ")[2].partition(" -c ")[0]
         if target not in inputs:
-            sys.exit(f"{source} has not been built: run ./dev test first")
+            units[source] = Unit(source, None)
+            continue
         configurations = [folder / ".clang-tidy" for folder in source.parents]
         files = [build / name for name in inputs[target] if not name.endswith((".pch", ".hxx"))]
         files += [file for file in configurations if file.exists()]
@@ -69,10 +70,10 @@ def check(unit: Unit, build: Path, passed: Path) -> bool:
         text=True,
         errors="replace",
     )
-    if result.returncode == 0:
-        (passed / unit.key).touch()
-    else:
+    if result.returncode != 0:
         print(f"{unit.source.relative_to(ROOT)}:\n{result.stdout}", flush=True)
+    elif unit.key:
+        (passed / unit.key).touch()
     return result.returncode == 0
 
 
@@ -87,7 +88,7 @@ def main() -> int:
 
     places = [place.resolve() for place in arguments.under] or [ROOT]
     units = [unit for unit in find_units(build) if any(map(unit.source.is_relative_to, places))]
-    changed = [unit for unit in units if not (passed / unit.key).exists()]
+    changed = [unit for unit in units if not unit.key or not (passed / unit.key).exists()]
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:
         failures = list(pool.map(lambda unit: check(unit, build, passed), changed)).count(False)
     print(f"clang-tidy: {len(units)} files, {len(changed)} changed, {failures} with findings")
