@@ -25,6 +25,8 @@ namespace {
 using namespace weft;
 using Streams = Layer;
 
+// NOLINTBEGIN(performance-unnecessary-value-param): the lambdas are written as users write them
+
 constexpr std::array<size_t, 6> lengths{0, 1, 61, 4099, 16384, 70001};
 
 template <class T = int>
@@ -225,5 +227,7 @@ TEST_F(Streams, SplitAcrossDevices) {
   EXPECT_EQ(std::accumulate(shares.begin(), shares.end(), size_t{0}), values.size());
   EXPECT_EQ(reduce(Stream(values).on(Device::all().back())), reduce(Stream(values)));
 }
+
+// NOLINTEND(performance-unnecessary-value-param)
 
 } // namespace
