@@ -21,7 +21,8 @@ struct Platform {
 };
 
 std::vector<Platform> list_platforms(const std::vector<std::string>& peers) {
-  std::vector<Platform> platforms{{"weft", fs::canonical("/proc/self/exe").parent_path().parent_path() / "lib/libweft.so"}};
+  std::vector<Platform> platforms{
+      {"weft", fs::canonical("/proc/self/exe").parent_path().parent_path() / "lib/libweft.so"}};
   for (const std::string& peer : peers) {
     const size_t equals = peer.find('=');
     if (equals == std::string::npos)
@@ -36,20 +37,23 @@ std::vector<Platform> list_platforms(const std::vector<std::string>& peers) {
   return platforms;
 }
 
-[[noreturn]] void measure_and_exit(const Platform& platform, const Workload& workload, bool on_gpu, int output) {
+[[noreturn]] void measure_and_exit(const Platform& platform, const Workload& workload, bool on_gpu,
+                                   int output) {
   try {
     setenv("OCL_ICD_VENDORS", platform.vendors.c_str(), 1);
     const Measurement result = measure(workload, on_gpu);
     if ((result.platform == "Weft") != (platform.label == "weft"))
       throw std::runtime_error("the loader chose " + result.platform);
-    dprintf(output, "%.17g %.17g %s\n", result.milliseconds, result.checksum, result.device.c_str());
+    dprintf(output, "%.17g %.17g %s\n", result.milliseconds, result.checksum,
+            result.device.c_str());
   } catch (const std::exception& error) {
     fmt::print(stderr, "{} on {}: {}\n", workload.kernel, platform.label, error.what());
   }
   _exit(0);
 }
 
-std::optional<Measurement> measure_in_child(const Platform& platform, const Workload& workload, bool on_gpu) {
+std::optional<Measurement> measure_in_child(const Platform& platform, const Workload& workload,
+                                            bool on_gpu) {
   std::array<int, 2> ends{};
   const pid_t child = pipe(ends.data()) == 0 ? fork() : -1;
   if (child < 0)
@@ -60,7 +64,8 @@ std::optional<Measurement> measure_in_child(const Platform& platform, const Work
   close(ends[0]);
   close(ends[1]);
   Measurement result;
-  const bool answered = !(reply >> result.milliseconds >> result.checksum >> std::ws).fail() && std::getline(reply, result.device);
+  const bool answered = !(reply >> result.milliseconds >> result.checksum >> std::ws).fail() &&
+                        std::getline(reply, result.device);
   waitpid(child, nullptr, 0);
   return answered ? std::optional(result) : std::nullopt;
 }
@@ -70,8 +75,12 @@ int run(int argc, char** argv) {
   std::vector<std::string> peers, only;
   std::string chart = "bench.svg";
   bool on_gpu = false;
-  app.add_option("peers", peers, "NAME=PATH of an .icd file, a folder of one, or a library; by default every registered platform");
-  app.add_option("--only", only, "Kernels or families to run")->delimiter(',')->allow_extra_args(false);
+  app.add_option("peers", peers,
+                 "NAME=PATH of an .icd file, a folder of one, or a library; by default every "
+                 "registered platform");
+  app.add_option("--only", only, "Kernels or families to run")
+      ->delimiter(',')
+      ->allow_extra_args(false);
   app.add_option("--chart", chart, "Where the chart goes")->capture_default_str();
   app.add_flag("--gpu", on_gpu, "Use each platform's GPU, not its CPU");
   CLI11_PARSE(app, argc, argv);
@@ -82,7 +91,8 @@ int run(int argc, char** argv) {
   print_heading(labels);
   std::vector<Row> rows;
   for (const Workload& workload : workloads()) {
-    if (!only.empty() && std::ranges::count(only, workload.kernel) + std::ranges::count(only, workload.family) == 0)
+    if (!only.empty() &&
+        std::ranges::count(only, workload.kernel) + std::ranges::count(only, workload.family) == 0)
       continue;
     Row& row = rows.emplace_back(Row{.workload = &workload});
     for (const Platform& platform : platforms)
@@ -92,7 +102,8 @@ int run(int argc, char** argv) {
   if (rows.empty())
     throw std::runtime_error("--only names no kernel or family");
   print_summary(rows);
-  if (std::ranges::any_of(rows, [](const Row& row) { return row.ratio().has_value(); }) && !(std::ofstream(chart) << draw_chart(rows, labels)))
+  if (std::ranges::any_of(rows, [](const Row& row) { return row.ratio().has_value(); }) &&
+      !(std::ofstream(chart) << draw_chart(rows, labels)))
     throw std::runtime_error("cannot write " + chart);
   return std::ranges::all_of(rows, &Row::is_confirmed) ? 0 : 1;
 }

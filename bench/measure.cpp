@@ -32,12 +32,16 @@ double checksum(const cl::CommandQueue& queue, const cl::Buffer& buffer, const A
   queue.enqueueReadBuffer(buffer, CL_TRUE, 0, words.size() * sizeof(uint32_t), words.data());
   double sum = 0;
   for (size_t i = 0; i < words.size(); ++i)
-    sum += static_cast<double>(i % 61 + 1) * (array.element == Array::real ? double{std::bit_cast<float>(words[i])} : words[i] % 65521);
+    sum +=
+        static_cast<double>(i % 61 + 1) *
+        (array.element == Array::real ? double{std::bit_cast<float>(words[i])} : words[i] % 65521);
   return sum;
 }
 
 cl::NDRange to_range(const std::vector<size_t>& sizes) {
-  return sizes.empty() ? cl::NullRange : sizes.size() == 1 ? cl::NDRange(sizes[0]) : cl::NDRange(sizes[0], sizes[1]);
+  return sizes.empty()       ? cl::NullRange
+         : sizes.size() == 1 ? cl::NDRange(sizes[0])
+                             : cl::NDRange(sizes[0], sizes[1]);
 }
 
 double median_time(const std::function<void()>& run) {
@@ -83,11 +87,12 @@ Measurement measure(const Workload& workload, bool on_gpu) {
   }
 
   const double milliseconds = median_time([&] {
-    queue.enqueueNDRangeKernel(kernel, cl::NullRange, to_range(workload.global), to_range(workload.local));
+    queue.enqueueNDRangeKernel(kernel, cl::NullRange, to_range(workload.global),
+                               to_range(workload.local));
     queue.finish();
   });
-  return {platforms[0].getInfo<CL_PLATFORM_NAME>(), devices[0].getInfo<CL_DEVICE_NAME>(), milliseconds,
-          checksum(queue, buffers[0], std::get<Array>(workload.arguments[0]))};
+  return {platforms[0].getInfo<CL_PLATFORM_NAME>(), devices[0].getInfo<CL_DEVICE_NAME>(),
+          milliseconds, checksum(queue, buffers[0], std::get<Array>(workload.arguments[0]))};
 }
 
 } // namespace weft::bench

@@ -52,17 +52,22 @@ void print_heading(const std::vector<std::string>& labels) {
 }
 
 void print_row(const Row& row) {
-  const auto cell = [](std::optional<double> value) { return value ? fmt::format("{:.2f}", *value) : "-"; };
+  const auto cell = [](std::optional<double> value) {
+    return value ? fmt::format("{:.2f}", *value) : "-";
+  };
   fmt::print("{:20}", row.workload->kernel);
   for (const auto& result : row.results)
     fmt::print("{:>12}", cell(result ? std::optional(result->milliseconds) : std::nullopt));
-  fmt::print("{:>12}{}\n", cell(row.ratio()), row.is_confirmed() ? "" : "  Weft failed, or its output differs");
+  fmt::print("{:>12}{}\n", cell(row.ratio()),
+             row.is_confirmed() ? "" : "  Weft failed, or its output differs");
   std::fflush(stdout);
 }
 
 void print_summary(const std::vector<Row>& rows) {
   if (const std::optional<double> mean = geometric_mean(rows))
-    fmt::print("\nThe ratio is the best other platform's time over Weft's. Geometric mean: {:.2f}\n", *mean);
+    fmt::print(
+        "\nThe ratio is the best other platform's time over Weft's. Geometric mean: {:.2f}\n",
+        *mean);
   else
     fmt::print("\nNo other platform ran, so nothing was compared.\n");
 }
@@ -70,24 +75,32 @@ void print_summary(const std::vector<Row>& rows) {
 std::string draw_chart(const std::vector<Row>& rows, const std::vector<std::string>& labels) {
   constexpr int top = 64, pitch = 18, even = 250, doubling = 90;
   std::vector<Row> compared;
-  std::ranges::copy_if(rows, std::back_inserter(compared), [](const Row& row) { return row.ratio().has_value(); });
+  std::ranges::copy_if(rows, std::back_inserter(compared),
+                       [](const Row& row) { return row.ratio().has_value(); });
   std::ranges::sort(compared, std::greater(), &Row::ratio);
   const int bottom = top + pitch * static_cast<int>(compared.size());
 
-  std::string svg = fmt::format(R"(<svg xmlns="http://www.w3.org/2000/svg" width="760" height="{}" font-family="sans-serif" font-size="12">
+  std::string svg = fmt::format(
+      R"(<svg xmlns="http://www.w3.org/2000/svg" width="760" height="{}" font-family="sans-serif" font-size="12">
 <rect width="100%" height="100%" fill="white"/>
 <text x="16" y="24" font-size="15" font-weight="bold">Weft's speed over the best of: {}</text>
 <text x="16" y="44" fill="#555">Geometric mean {:.2f}; {}; logarithmic scale</text>
-)", bottom + 30, escape(fmt::format("{}", fmt::join(std::span(labels).subspan(1), ", "))), geometric_mean(rows).value_or(0),
+)",
+      bottom + 30, escape(fmt::format("{}", fmt::join(std::span(labels).subspan(1), ", "))),
+      geometric_mean(rows).value_or(0),
       compared.empty() ? "" : escape(compared[0].results[0]->device));
   for (int step = -1; step <= 5; ++step)
-    svg += fmt::format("<path d=\"M{0} {1}V{2}\" stroke=\"{3}\"/><text x=\"{0}\" y=\"{4}\" text-anchor=\"middle\">{5}×</text>\n",
-                       even + step * doubling, top - 4, bottom, step == 0 ? "#333" : "#ddd", bottom + 16, std::exp2(step));
+    svg += fmt::format("<path d=\"M{0} {1}V{2}\" stroke=\"{3}\"/><text x=\"{0}\" y=\"{4}\" "
+                       "text-anchor=\"middle\">{5}×</text>\n",
+                       even + step * doubling, top - 4, bottom, step == 0 ? "#333" : "#ddd",
+                       bottom + 16, std::exp2(step));
   for (int y = top; const Row& row : compared) {
     const double length = std::clamp(std::log2(*row.ratio()), -1.0, 5.0) * doubling;
-    svg += fmt::format("<text x=\"150\" y=\"{0}\" text-anchor=\"end\">{1}</text><rect x=\"{2:.0f}\" y=\"{3}\" width=\"{4:.0f}\" height=\"13\" fill=\"{5}\"/>"
+    svg += fmt::format("<text x=\"150\" y=\"{0}\" text-anchor=\"end\">{1}</text><rect "
+                       "x=\"{2:.0f}\" y=\"{3}\" width=\"{4:.0f}\" height=\"13\" fill=\"{5}\"/>"
                        "<text x=\"{6:.0f}\" y=\"{0}\">{7:.2f}</text>\n",
-                       y + 11, row.workload->kernel, even + std::min(length, 0.0), y, std::abs(length), length < 0 ? "#c8553d" : "#2a6f97",
+                       y + 11, row.workload->kernel, even + std::min(length, 0.0), y,
+                       std::abs(length), length < 0 ? "#c8553d" : "#2a6f97",
                        even + std::max(length, 0.0) + 5, *row.ratio());
     y += pitch;
   }

@@ -117,8 +117,8 @@ Ref<Memory> create_standalone(Context& context, cl_mem_flags flags, ImageLayout 
   const uint64_t row_size = layout.extent[0] * layout.pixel_size;
   const bool uses_host = flags & CL_MEM_USE_HOST_PTR;
   if (!uses_host) {
-    const bool for_textures = context.locations() > 1 && layout.type == CL_MEM_OBJECT_IMAGE2D;
-    layout.row_pitch = round_up(row_size, for_textures ? device_row_alignment : 1);
+    layout.padded = context.locations() > 1 && layout.type == CL_MEM_OBJECT_IMAGE2D;
+    layout.row_pitch = round_up(row_size, layout.padded ? device_row_alignment : 1);
     layout.slice_pitch = layout.row_pitch * layout.extent[1];
   }
   require(size_of(layout) <= context.max_allocation(), CL_MEM_OBJECT_ALLOCATION_FAILURE,
@@ -228,7 +228,7 @@ cl_int clGetImageInfo(cl_mem handle, cl_image_info param_name, size_t size, void
     case CL_IMAGE_ELEMENT_SIZE:
       return info.put<size_t>(image.pixel_size);
     case CL_IMAGE_ROW_PITCH:
-      return info.put<size_t>(image.row_pitch);
+      return info.put<size_t>(image.padded ? image.extent[0] * image.pixel_size : image.row_pitch);
     case CL_IMAGE_SLICE_PITCH:
       return info.put<size_t>(has_slices(image.type) ? image.slice_pitch : 0);
     case CL_IMAGE_WIDTH:

@@ -12,6 +12,7 @@ struct ImageLayout {
   Size3 extent{1, 1, 1}; ///< Width, height, and slices or layers, as in ImageDescriptor
   uint64_t row_pitch = 0;
   uint64_t slice_pitch = 0;
+  bool padded = false; ///< By Weft, for textures; only a map shows the application that pitch
 };
 
 /// A buffer or an image: a view of some storage.

@@ -29,6 +29,15 @@ TEST(Platform, BadQueriesGetTheirCodes) {
   EXPECT_EQ(clGetDeviceInfo(test_device(), 1, 0, nullptr, nullptr), CL_INVALID_VALUE);
 }
 
+TEST(Platform, AnImageDoesNotReportThePaddingThatDevicesNeed) {
+  const Context context = make_context(all_devices());
+  const cl_image_format format{CL_R, CL_UNORM_INT8};
+  const cl_image_desc shape{
+      .image_type = CL_MEM_OBJECT_IMAGE2D, .image_width = 3, .image_height = 2};
+  const Memory image(clCreateImage(context, 0, &format, &shape, nullptr, Checked()));
+  EXPECT_EQ(info<size_t>(clGetImageInfo, image, CL_IMAGE_ROW_PITCH), 3U);
+}
+
 TEST(Platform, ASubDeviceRunsKernelsAfterItsRelease) {
   const cl_device_id parent = test_device();
   const auto units = info<cl_uint>(clGetDeviceInfo, parent, CL_DEVICE_PARTITION_MAX_SUB_DEVICES);

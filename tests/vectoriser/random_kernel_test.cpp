@@ -25,7 +25,8 @@ protected:
   }
 
 private:
-  Buffer<cl_uint> input_ = buffer(table<cl_uint>(RandomKernel::input_words, [random = std::mt19937()](size_t) mutable { return random(); }));
+  Buffer<cl_uint> input_ = buffer(table<cl_uint>(
+      RandomKernel::input_words, [random = std::mt19937()](size_t) mutable { return random(); }));
 };
 
 TEST_F(RandomKernels, VectorisedCodeAgreesWithScalarCode) {
@@ -36,14 +37,18 @@ TEST_F(RandomKernels, VectorisedCodeAgreesWithScalarCode) {
 
   for (uint32_t seed = first; seed <= last; ++seed) {
     const RandomKernel random = make_random_kernel(seed);
-    SCOPED_TRACE(testing::Message() << "seed " << seed << ", n " << random.n << ", global " << testing::PrintToString(random.global) << ", local "
-                                    << testing::PrintToString(random.local) << ", offset " << testing::PrintToString(random.offset) << '\n' << random.source);
+    SCOPED_TRACE(testing::Message() << "seed " << seed << ", n " << random.n << ", global "
+                                    << testing::PrintToString(random.global) << ", local "
+                                    << testing::PrintToString(random.local) << ", offset "
+                                    << testing::PrintToString(random.offset) << '\n'
+                                    << random.source);
     std::vector<cl_uint> scalar, vector;
     EXPECT_NO_THROW(scalar = results(random, "-cl-weft-no-vectorise"));
     EXPECT_NO_THROW(vector = results(random, "-cl-weft-always-vectorise"));
     const auto difference = std::ranges::mismatch(scalar, vector).in1 - scalar.begin();
-    EXPECT_EQ(difference, std::ssize(scalar)) << "first in word " << difference % RandomKernel::output_words_per_item << " of work-item "
-                                              << difference / RandomKernel::output_words_per_item;
+    EXPECT_EQ(difference, std::ssize(scalar))
+        << "first in word " << difference % RandomKernel::output_words_per_item << " of work-item "
+        << difference / RandomKernel::output_words_per_item;
   }
 }
 

@@ -84,6 +84,19 @@ TEST_F(Vectoriser, AMaskedLoadStaysBeforeALaterStore) {
   EXPECT_EQ(read(before), table<cl_int>(256, [](int id) { return id < 128 ? id % 7 : -1; }));
 }
 
+TEST_F(Vectoriser, ABranchOnAQuotientByAKnownZeroDoesNotCrash) {
+  const auto out = filled<cl_int>(40);
+  run(kernel(R"(kernel void k(global int* out) {
+        const int id = get_global_id(0), zero = 0;
+        out[id] = 1;
+        if (id / zero > 3)
+          out[id + 20] = 2;
+      })",
+             "-w"),
+      {20}, {}, out);
+  EXPECT_EQ(read(out)[19], 1);
+}
+
 TEST_F(Vectoriser, CombinedAtomicsGiveEachWorkItemItsOwnTicket) {
   const auto tickets = filled<cl_int>(1000, -1), counter = filled<cl_int>(1);
   run(kernel(R"(kernel void k(global int* tickets, global int* counter) {

@@ -257,7 +257,7 @@ private:
   }
 
   static ConstantRange range_of(const Value* value, unsigned depth) {
-    const ConstantRange known = computeConstantRange(value, true);
+    ConstantRange known = computeConstantRange(value, true);
     const auto* operation = dyn_cast<BinaryOperator>(value);
     if (!operation || depth > 3)
       return known;

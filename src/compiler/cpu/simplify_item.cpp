@@ -23,6 +23,16 @@ void drop_hints(Function& function) {
   }
 }
 
+/// A branch on an undefined value, such as a quotient by a known zero, leaves a dead end, which
+/// machine code would run past.
+void return_from_dead_ends(Function& function) {
+  for (BasicBlock& block : function)
+    if (isa<UnreachableInst>(block.getTerminator())) {
+      block.getTerminator()->eraseFromParent();
+      ReturnInst::Create(function.getContext(), &block);
+    }
+}
+
 } // namespace
 
 void simplify_item(Function& function) {
@@ -40,6 +50,7 @@ void simplify_item(Function& function) {
                       "instcombine<no-verify-fixpoint>,adce,simplifycfg");
   expand_block_moves(function);
   drop_hints(function);
+  return_from_dead_ends(function);
 }
 
 } // namespace weft::compiler::cpu
