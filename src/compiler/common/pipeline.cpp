@@ -9,9 +9,12 @@ namespace weft::compiler {
 
 using namespace llvm;
 
-void run_passes(Module& module, StringRef pipeline, TargetMachine* machine) {
+namespace {
+
+template <class Unit>
+void run(Unit& unit, const Triple& triple, StringRef pipeline, TargetMachine* machine) {
   // A kernel has no C library, so no loop may become a call to one.
-  TargetLibraryInfoImpl library(module.getTargetTriple());
+  TargetLibraryInfoImpl library(triple);
   library.disableAllFunctions();
 
   LoopAnalysisManager loops;
@@ -26,10 +29,20 @@ void run_passes(Module& module, StringRef pipeline, TargetMachine* machine) {
   builder.registerLoopAnalyses(loops);
   builder.crossRegisterProxies(loops, functions, components, modules);
 
-  ModulePassManager passes;
+  PassManager<Unit> passes;
   if (llvm::Error error = builder.parsePassPipeline(passes, pipeline))
     throw CompileError("internal error: " + toString(std::move(error)));
-  passes.run(module, modules);
+  passes.run(unit, std::get<AnalysisManager<Unit>&>(std::tie(functions, modules)));
+}
+
+} // namespace
+
+void run_passes(Module& module, StringRef pipeline, TargetMachine* machine) {
+  run(module, module.getTargetTriple(), pipeline, machine);
+}
+
+void run_function_passes(Function& function, StringRef pipeline) {
+  run(function, function.getParent()->getTargetTriple(), pipeline, nullptr);
 }
 
 void verify(const Module& module, StringRef stage) {

@@ -1,9 +1,6 @@
 #include "compiler/cpu/ir_tools.hpp"
 
-#include "compiler/common/compile_error.hpp"
-
 #include <llvm/IR/MDBuilder.h>
-#include <llvm/Passes/PassBuilder.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 
 namespace weft::compiler::cpu {
@@ -13,28 +10,6 @@ using namespace llvm;
 Function* copy_function(Function& function) {
   ValueToValueMapTy copies;
   return CloneFunction(&function, copies);
-}
-
-void run_function_passes(Function& function, StringRef pipeline) {
-  // A kernel has no C library, so nothing may become a call to one.
-  TargetLibraryInfoImpl library(function.getParent()->getTargetTriple());
-  library.disableAllFunctions();
-
-  LoopAnalysisManager loops;
-  FunctionAnalysisManager functions;
-  CGSCCAnalysisManager components;
-  ModuleAnalysisManager modules;
-  functions.registerPass([&] { return TargetLibraryAnalysis(library); });
-  PassBuilder builder;
-  builder.registerModuleAnalyses(modules);
-  builder.registerFunctionAnalyses(functions);
-  builder.registerLoopAnalyses(loops);
-  builder.crossRegisterProxies(loops, functions, components, modules);
-
-  FunctionPassManager passes;
-  if (llvm::Error error = builder.parsePassPipeline(passes, pipeline))
-    throw CompileError("internal error: " + toString(std::move(error)));
-  passes.run(function, functions);
 }
 
 namespace {

@@ -10,9 +10,6 @@ namespace weft::compiler::cpu {
 /// A copy in the same module.
 llvm::Function* copy_function(llvm::Function& function);
 
-/// Runs LLVM's function passes, written as for `opt -passes=`, on one function.
-void run_function_passes(llvm::Function& function, llvm::StringRef pipeline);
-
 /// Emits `for (i = begin; i < end; i += step) body(i)`, for begin < end, at the end of the
 /// builder's block, and leaves the builder after it.
 void emit_loop(llvm::IRBuilderBase& builder, llvm::Value* begin, llvm::Value* end, uint64_t step,

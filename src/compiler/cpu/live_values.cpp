@@ -1,5 +1,6 @@
 #include "compiler/cpu/live_values.hpp"
 
+#include "compiler/common/pipeline.hpp"
 #include "compiler/cpu/ir_tools.hpp"
 
 #include <llvm/Analysis/LoopInfo.h>

@@ -1,4 +1,5 @@
 #include "compiler/common/lowered_kernel.hpp"
+#include "compiler/common/pipeline.hpp"
 #include "compiler/cpu/ir_tools.hpp"
 #include "compiler/cpu/vector_passes.hpp"
 

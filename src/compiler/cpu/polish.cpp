@@ -1,7 +1,7 @@
 #include "compiler/cpu/polish.hpp"
 
 #include "artifact/cpu_launch.hpp"
-#include "compiler/cpu/ir_tools.hpp"
+#include "compiler/common/pipeline.hpp"
 
 #include <llvm/IR/InstIterator.h>
 #include <llvm/Transforms/Utils/LowerAtomic.h>

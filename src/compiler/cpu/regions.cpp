@@ -1,5 +1,6 @@
 #include "compiler/cpu/regions.hpp"
 
+#include "compiler/common/pipeline.hpp"
 #include "compiler/cpu/ir_tools.hpp"
 #include "compiler/cpu/item.hpp"
 #include "compiler/cpu/live_values.hpp"

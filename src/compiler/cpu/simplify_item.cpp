@@ -1,4 +1,4 @@
-#include "compiler/cpu/ir_tools.hpp"
+#include "compiler/common/pipeline.hpp"
 #include "compiler/cpu/scalar_passes.hpp"
 
 #include <llvm/IR/InstIterator.h>

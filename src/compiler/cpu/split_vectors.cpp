@@ -1,3 +1,4 @@
+#include "compiler/common/pipeline.hpp"
 #include "compiler/cpu/ir_tools.hpp"
 #include "compiler/cpu/vector_passes.hpp"
 

@@ -1,5 +1,6 @@
 #include "compiler/cpu/structure.hpp"
 
+#include "compiler/common/pipeline.hpp"
 #include "compiler/cpu/ir_tools.hpp"
 
 #include <llvm/ADT/PostOrderIterator.h>

@@ -1,5 +1,5 @@
+#include "compiler/common/pipeline.hpp"
 #include "compiler/cpu/divergence.hpp"
-#include "compiler/cpu/ir_tools.hpp"
 #include "compiler/cpu/loop_tools.hpp"
 #include "compiler/cpu/shapes.hpp"
 #include "compiler/cpu/vector_passes.hpp"
