@@ -31,6 +31,7 @@ std::string version_text() {
 std::vector<cl_name_version> platform_extensions() {
   std::vector<std::string> names{"cl_khr_icd", "cl_khr_create_command_queue", "cl_khr_device_uuid",
                                  "cl_khr_extended_versioning", "cl_khr_suggested_local_work_size"};
+  names.emplace_back("cl_ext_cxx_for_opencl"); // A language of its own, so it has no macro.
   if (language_has(images_feature))
     names.emplace_back("cl_khr_image2d_from_buffer");
   if (takes_spirv())

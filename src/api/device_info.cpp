@@ -318,7 +318,7 @@ bool language(const DeviceHandle& device, cl_device_info name, Answer answer) {
   case CL_DEVICE_OPENCL_C_FEATURES:
     return answer.list(c_features(device));
   case CL_DEVICE_CXX_FOR_OPENCL_NUMERIC_VERSION_EXT:
-    return device.has("cl_ext_cxx_for_opencl") && answer.put<cl_version>(CL_MAKE_VERSION(1, 0, 0));
+    return answer.put<cl_version>(CL_MAKE_VERSION(1, 0, 0));
   case CL_DEVICE_GENERIC_ADDRESS_SPACE_SUPPORT:
     return answer.put<cl_bool>(device.has("__opencl_c_generic_address_space"));
   case CL_DEVICE_WORK_GROUP_COLLECTIVE_FUNCTIONS_SUPPORT:

@@ -1,6 +1,7 @@
 // What the front end accepts, and what it says about the rest.
 #include "fixture.hpp"
 
+#include <CL/cl_ext.h>
 #include <fmt/format.h>
 
 #include <fstream>
@@ -200,6 +201,14 @@ TEST_F(Programs, CppForOpenCl) {
     Counter counter(20);
     template <class F> int apply(F f, int n) { return f(n); })"),
             42);
+}
+
+TEST_F(Programs, CppForOpenClIsListedWithTheVersionThatItsPlainOptionGives) {
+  EXPECT_TRUE(has("cl_ext_cxx_for_opencl"));
+  const auto version =
+      info<cl_version>(clGetDeviceInfo, device, CL_DEVICE_CXX_FOR_OPENCL_NUMERIC_VERSION_EXT);
+  EXPECT_EQ(value_of("__OPENCL_CPP_VERSION__", "-cl-std=CLC++", ""),
+            CL_VERSION_MAJOR(version) * 100 + CL_VERSION_MINOR(version) * 10);
 }
 
 TEST_F(Programs, ProductsFuseOnlyWithinAnExpression) {
