@@ -1,6 +1,6 @@
 // Zooms into the Mandelbrot set. The devices of one context fill sub-buffers of each frame at the
 // same time, each a band in proportion to its measured speed.
-#include "errors.hpp"
+#include "opencl_errors.hpp"
 
 #include <png.h>
 
@@ -245,5 +245,5 @@ void zoom_in(const Options& options) {
 } // namespace
 
 int main(int argc, char** argv) {
-  return reporting_errors([&] { zoom_in(parse_options(argc, argv)); });
+  return reporting_opencl_errors([&] { zoom_in(parse_options(argc, argv)); });
 }

@@ -1,5 +1,5 @@
 // Lists every OpenCL platform and its devices.
-#include "errors.hpp"
+#include "opencl_errors.hpp"
 
 namespace {
 
@@ -28,5 +28,5 @@ void list_platforms() {
 } // namespace
 
 int main() {
-  return reporting_errors(list_platforms);
+  return reporting_opencl_errors(list_platforms);
 }

@@ -1,5 +1,5 @@
 // Squares some numbers on the default device, and checks the result.
-#include "errors.hpp"
+#include "opencl_errors.hpp"
 
 #include <numeric>
 
@@ -43,5 +43,5 @@ void square_numbers() {
 } // namespace
 
 int main() {
-  return reporting_errors(square_numbers);
+  return reporting_opencl_errors(square_numbers);
 }

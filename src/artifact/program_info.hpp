@@ -45,13 +45,29 @@ struct KernelInfo {
   bool observes_groups = true;
   bool uses_sub_groups = false;
   bool uses_printf = false;
+  bool calls_host = false; ///< It calls into the program's HostLibrary
   bool flushes_denormals = false;
 
   template <class Archive>
   void serialize(Archive& archive) {
     archive(name, attributes, arguments, argument_block_size, required_local_size, local_memory,
             private_memory, needs_uniform_groups, observes_groups, uses_sub_groups, uses_printf,
-            flushes_denormals);
+            calls_host, flushes_denormals);
+  }
+};
+
+/// The object files and libraries that a program calls, linked into one shared object.
+struct HostLibrary {
+  static constexpr const char* entry = "weft_host_entry";
+  /// What a kernel that calls it is sure to have.
+  static constexpr uint64_t stack_bytes = 1 << 20;
+
+  Bytes image;               ///< Empty if there is none
+  uint64_t entry_offset = 0; ///< Of the variable that is to hold the entry's address
+
+  template <class Archive>
+  void serialize(Archive& archive) {
+    archive(image, entry_offset);
   }
 };
 
@@ -63,10 +79,11 @@ struct ProgramVariables {
   std::vector<uint64_t> relocations;
   /// A kernel without arguments that one work-item runs before any other; empty if there is none.
   std::string constructor;
+  HostLibrary host;
 
   template <class Archive>
   void serialize(Archive& archive) {
-    archive(size, initial, relocations, constructor);
+    archive(size, initial, relocations, constructor, host);
   }
 };
 

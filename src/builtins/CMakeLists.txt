@@ -32,16 +32,16 @@ function(weft_builtin_library name sources)
 endfunction()
 
 file(GLOB common_sources CONFIGURE_DEPENDS *.cl math/*.cl)
-file(GLOB cpu_sources CONFIGURE_DEPENDS cpu/*.cl)
 file(GLOB ptx_sources CONFIGURE_DEPENDS ptx/*.cl)
 weft_builtin_library(common "${common_sources}" "${WEFT_LIBCLC}")
-weft_builtin_library(cpu "${cpu_sources}")
 weft_builtin_library(ptx "${ptx_sources}")
 
-set(libraries common.library cpu.library ptx.library)
+set(libraries common.library ptx.library)
 list(TRANSFORM libraries PREPEND "${CMAKE_CURRENT_BINARY_DIR}/")
 add_library(weft_builtins STATIC embedded.c ${libraries})
 target_compile_definitions(weft_builtins PRIVATE BUILD_FOLDER="${CMAKE_CURRENT_BINARY_DIR}"
-                                                 CLANG_HEADERS="${clang_headers}")
-set_source_files_properties(embedded.c PROPERTIES OBJECT_DEPENDS 
-  "${libraries};${clang_headers}/opencl-c-base.h;${clang_headers}/opencl-c.h")
+                                                 CLANG_HEADERS="${clang_headers}"
+                                                 C_HEADERS="${CMAKE_CURRENT_SOURCE_DIR}/c")
+file(GLOB c_headers CONFIGURE_DEPENDS c/*.h)
+set_source_files_properties(embedded.c PROPERTIES OBJECT_DEPENDS
+  "${libraries};${c_headers};${clang_headers}/opencl-c-base.h;${clang_headers}/opencl-c.h")

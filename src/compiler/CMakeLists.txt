@@ -28,9 +28,8 @@ find_library(WEFT_CLANG_LIBRARY clang-cpp HINTS ${LLVM_LIBRARY_DIRS} NO_DEFAULT_
 find_library(WEFT_LLD_ELF lldELF HINTS ${LLVM_LIBRARY_DIRS} NO_DEFAULT_PATH REQUIRED)
 find_library(WEFT_LLD_COMMON lldCommon HINTS ${LLVM_LIBRARY_DIRS} NO_DEFAULT_PATH REQUIRED)
 
-weft_compiler_library(weft_compiler_common common)
-weft_compiler_library(weft_compiler_cpu cpu weft_compiler_common
-                      ${WEFT_LLD_ELF} ${WEFT_LLD_COMMON} z zstd)
+weft_compiler_library(weft_compiler_common common ${WEFT_LLD_ELF} ${WEFT_LLD_COMMON} z zstd)
+weft_compiler_library(weft_compiler_cpu cpu weft_compiler_common)
 weft_compiler_library(weft_compiler_check check weft_compiler_cpu)
 weft_compiler_library(weft_compiler_ptx ptx weft_compiler_common)
 weft_compiler_library(weft_compiler_frontend frontend weft_compiler_common ${WEFT_CLANG_LIBRARY})

@@ -85,6 +85,13 @@ void LoadedKernel::collect_background() try {
 LoadedProgram::LoadedProgram(Context& context, DeviceHandle& device,
                              std::shared_ptr<const ProgramBinary> binary, ProgramInfo info)
     : context_(&context), device_(&device), binary_(std::move(binary)), info_(std::move(info)) {
+  if (ProgramVariables& variables = info_.variables; !variables.host.image.empty()) {
+    const void* const entry =
+        host_library_.emplace(variables.host.image).symbol(HostLibrary::entry);
+    const uint64_t offset = variables.host.entry_offset;
+    variables.initial.resize(std::max(variables.initial.size(), offset + sizeof entry));
+    std::memcpy(&variables.initial[offset], static_cast<const void*>(&entry), sizeof entry);
+  }
   for (const KernelInfo& kernel : info_.kernels)
     kernels_.try_emplace(kernel.name, *this, kernel);
 }

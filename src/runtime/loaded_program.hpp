@@ -4,6 +4,7 @@
 #include "artifact/binary.hpp"
 #include "runtime/memory.hpp"
 #include "runtime/variant_policy.hpp"
+#include "support/shared_object.hpp"
 
 namespace weft {
 
@@ -56,6 +57,7 @@ private:
 
 class LoadedProgram : public std::enable_shared_from_this<LoadedProgram> {
 public:
+  /// Throws Error if its host library cannot be loaded.
   LoadedProgram(Context& context, DeviceHandle& device, std::shared_ptr<const ProgramBinary> binary,
                 ProgramInfo info);
 
@@ -79,6 +81,7 @@ private:
   Ref<DeviceHandle> device_;
   std::shared_ptr<const ProgramBinary> binary_;
   ProgramInfo info_;
+  std::optional<SharedObject> host_library_;
   std::map<std::string_view, LoadedKernel> kernels_;
 
   std::mutex variables_mutex_;

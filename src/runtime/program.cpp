@@ -156,9 +156,12 @@ std::optional<Error> Program::record(DeviceHandle& device, const BuildRequest& r
   Build& build = builds_[index];
   build.status = CL_BUILD_ERROR;
   build.log = reply.log;
-  if (reply.status != BuildReply::Status::success)
+  const auto failure = [&] {
     return Error(error_code(request, reply.status),
-                 fmt::format("the build for {} failed:\n{}", device.info().name, reply.log));
+                 fmt::format("the build for {} failed:\n{}", device.info().name, build.log));
+  };
+  if (reply.status != BuildReply::Status::success)
+    return failure();
 
   ProgramBinary binary{request.goal, reply.module, {}, request.options};
   if (origin_ == Origin::source)
@@ -167,9 +170,15 @@ std::optional<Error> Program::record(DeviceHandle& device, const BuildRequest& r
     binary.source = given->source;
     binary.options = given->options;
   }
-  build.binary = std::make_shared<ProgramBinary>(std::move(binary));
-  if (request.goal == ModuleKind::executable)
-    build.loaded = std::make_shared<LoadedProgram>(*context_, device, build.binary, reply.info);
+  const auto made = std::make_shared<ProgramBinary>(std::move(binary));
+  try {
+    if (request.goal == ModuleKind::executable)
+      build.loaded = std::make_shared<LoadedProgram>(*context_, device, made, reply.info);
+  } catch (const Error& error) {
+    build.log += fmt::format("error: {}\n", error.what());
+    return failure();
+  }
+  build.binary = made;
   build.status = CL_BUILD_SUCCESS;
   return std::nullopt;
 }

@@ -6,6 +6,7 @@
 #include "compiler/common/pipeline.hpp"
 #include "compiler/cpu/backend.hpp"
 #include "compiler/frontend/build.hpp"
+#include "compiler/frontend/c_files.hpp"
 #include "compiler/ptx/backend.hpp"
 
 #include <llvm/ADT/StringExtras.h>
@@ -21,7 +22,9 @@ using namespace llvm;
 using namespace weft::compiler;
 
 NamedPass find_pass(StringRef name) {
-  std::string known;
+  if (name == "c-pointers")
+    return {"c-pointers", adapt_pointers_in_calls};
+  std::string known = " c-pointers";
   for (const auto list : {named_passes, cpu::named_passes, ptx::named_passes}) {
     for (const NamedPass& pass : list()) {
       if (pass.name == name)

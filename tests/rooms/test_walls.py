@@ -26,7 +26,7 @@ MAY_INCLUDE = {
     "src/compiler/process/": ["compiler/serve.hpp", "llvm/Support/", *BASE],
     "src/compiler/ptx/": BACK_END,
     "src/devices/": DEVICE,
-    "src/devices/check/": ["devices/cpu/host.hpp", "devices/cpu/shared_object.hpp", *DEVICE],
+    "src/devices/check/": ["devices/cpu/host.hpp", *DEVICE],
     "src/devices/cpu/": DEVICE,
     "src/devices/cuda/": DEVICE,
     "src/runtime/": ["weft/", *BASE],

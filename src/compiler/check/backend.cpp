@@ -64,6 +64,8 @@ KernelCode generate(LLVMContext& context, const CodeRequest& request) {
   if (!target.debugged)
     run_passes(module, "function(sroa,early-cse,instsimplify,simplifycfg)", machine.get());
   cpu::emit_shared_object(module, *machine, request.listings, code);
+  if (kernel.info.calls_host)
+    code.cpu.stack_bytes += HostLibrary::stack_bytes;
   code.success = true;
   return code;
 }

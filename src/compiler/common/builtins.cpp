@@ -12,13 +12,12 @@ using namespace llvm;
 
 Builtins::Builtins(Module& module, const Target& target, bool reproducible)
     : module_(module), target_(target), reproducible_(reproducible),
-      common_library_(weft_common_library),
-      target_library_(target.kind == Target::Kind::ptx ? weft_ptx_library : weft_cpu_library) {}
+      common_library_(weft_common_library), ptx_library_(weft_ptx_library) {}
 
 std::optional<StringRef> Builtins::find_for_target(StringRef symbol, Type* result) const {
-  if (reproducible_ && result->isFPOrFPVectorTy())
+  if (target_.kind != Target::Kind::ptx || (reproducible_ && result->isFPOrFPVectorTy()))
     return std::nullopt;
-  return target_library_.find(symbol);
+  return ptx_library_.find(symbol);
 }
 
 bool Builtins::expand(CallInst& call, Calls& new_calls) {

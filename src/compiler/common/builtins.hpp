@@ -39,7 +39,7 @@ private:
   const Target& target_;
   bool reproducible_;
   LibraryArchive common_library_;
-  LibraryArchive target_library_;
+  LibraryArchive ptx_library_;
   std::optional<llvm::Linker> linker_;
 };
 

@@ -3,6 +3,7 @@
 #include "artifact/launch.hpp"
 #include "compiler/common/call_graph.hpp"
 #include "compiler/common/code_options.hpp"
+#include "compiler/common/host_library.hpp"
 #include "compiler/common/lowered_kernel.hpp"
 #include "compiler/common/pointer_writes.hpp"
 #include "compiler/common/signature.hpp"
@@ -177,8 +178,10 @@ void describe_code(Function& body, const Target& target, KernelInfo& info) {
     for (const Instruction& instruction : instructions(function)) {
       if (const auto* slot = dyn_cast<AllocaInst>(&instruction))
         info.private_memory += slot->getAllocationSize(layout).value_or(TypeSize::getZero());
-      if (const auto* call = dyn_cast<CallBase>(&instruction))
+      if (const auto* call = dyn_cast<CallBase>(&instruction)) {
         info.observes_groups |= call->isInlineAsm();
+        info.calls_host |= is_host_call(*call);
+      }
       for (const Value* operand : instruction.operands())
         collect_locals(operand, locals);
     }

@@ -22,7 +22,7 @@ enum AddressSpace : unsigned {
 /// One kernel, alone in a module that still has spir64's triple and data layout.
 ///
 /// - It is the only function with a body. It calls LLVM intrinsics and the functions of
-///   builtins/primitives.h, and nothing else but inline assembly.
+///   builtins/primitives.h, and nothing else but inline assembly and the host library.
 /// - Its parameters follow KernelInfo::arguments: pointers for buffers and local arguments, a
 ///   byval pointer for a struct and for an image's descriptor, i32 for a sampler. None is noalias.
 ///   The variant's known arguments are already folded in.

@@ -1,5 +1,6 @@
 #include "compiler/common/normalise.hpp"
 
+#include "compiler/common/host_library.hpp"
 #include "compiler/common/lowered_kernel.hpp"
 #include "compiler/common/retype.hpp"
 
@@ -41,6 +42,9 @@ Type* handle_as_pointer(Type* type) {
 void normalise(Module& module) {
   module.setTargetTriple(Triple("spir64-unknown-unknown"));
   module.setDataLayout(module.getTargetTriple().computeDataLayout());
+  for (Function& function : module)
+    if (function.isDeclaration() && any_of(function.getFunctionType()->subtypes(), is_handle))
+      function.addFnAttr(handle_attribute);
   if (has_handles(module))
     retype(module, handle_as_pointer);
 

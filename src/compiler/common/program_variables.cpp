@@ -1,6 +1,7 @@
 #include "compiler/common/program_variables.hpp"
 
 #include "compiler/common/compile_error.hpp"
+#include "compiler/common/host_library.hpp"
 #include "compiler/common/lowered_kernel.hpp"
 
 #include <llvm/ADT/MapVector.h>
@@ -129,10 +130,15 @@ ProgramVariables describe_variables(Module& module) {
   for (const auto& [variable, offset] : block.offsets)
     if (variable->hasInitializer())
       writer.write(variable->getInitializer(), offset);
+  if (const NamedMDNode* library = module.getNamedMetadata(host_library_metadata))
+    result.host = {cast<MDString>(library->getOperand(0)->getOperand(0))->getString().str(),
+                   block.offsets.lookup(module.getNamedGlobal(host_entry_variable))};
   return result;
 }
 
 void lower_program_variables(Module& module) {
+  if (NamedMDNode* library = module.getNamedMetadata(host_library_metadata))
+    module.eraseNamedMetadata(library);
   const Block block = lay_out(module);
   for (const auto& [variable, offset] : block.offsets)
     variable->setInitializer(nullptr);

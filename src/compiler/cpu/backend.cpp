@@ -127,6 +127,8 @@ KernelCode generate(LoweredKernel kernel, const CodeRequest& request) {
   polish(*entry, options.widening.unit, kernel.info.argument_block_size);
   remove_unused_declarations(module);
   emit_shared_object(module, *machine, request.listings, code);
+  if (kernel.info.calls_host)
+    code.cpu.stack_bytes += HostLibrary::stack_bytes;
   code.remarks.assign(remarks.begin(), remarks.end());
   return code;
 }

@@ -3,8 +3,10 @@
 #include "compiler/common/compile_error.hpp"
 #include "compiler/common/diagnostics.hpp"
 #include "compiler/common/normalise.hpp"
+#include "compiler/frontend/c_files.hpp"
 #include "compiler/frontend/clang.hpp"
 #include "compiler/frontend/executable.hpp"
+#include "compiler/frontend/host_files.hpp"
 #include "compiler/frontend/spirv.hpp"
 
 #include <llvm/Bitcode/BitcodeReader.h>
@@ -19,6 +21,7 @@ using namespace llvm;
 namespace {
 
 constexpr size_t max_source_size = size_t{64} << 20;
+constexpr const char* complete_flag = "weft.executable";
 
 /// Null after errors, which are in the reply.
 std::unique_ptr<Module> link_modules(LLVMContext& context, const BuildRequest& request,
@@ -65,12 +68,21 @@ void build_into(const BuildRequest& request, BuildReply& reply) {
   const std::unique_ptr<Module> module = make_module(context, request, options, reply);
   if (!module)
     return;
+  // An executable already holds the files that it was built with, which may since have gone.
+  if (!module->getModuleFlag(complete_flag)) {
+    if (!link_c_files(*module, request, options, reply))
+      return;
+    attach_host_files(*module, request, options, reply);
+  }
   normalise(*module);
   record_options(*module, options.code);
   const bool executable = request.goal == ModuleKind::executable;
   if (executable) {
     gather_constructors(*module);
+    adapt_pointers_in_calls(*module);
     drop_unused_functions(*module);
+    link_host_files(*module);
+    module->setModuleFlag(Module::Max, complete_flag, 1);
   }
 
   SmallVector<char, 0> bitcode;

@@ -1,6 +1,8 @@
 #include "compiler/frontend/clang.hpp"
 
 #include "builtins/embedded.hpp"
+#include "compiler/common/compile_error.hpp"
+#include "compiler/common/lowered_kernel.hpp"
 #include "compiler/frontend/clang_arguments.hpp"
 #include "compiler/frontend/source_files.hpp"
 
@@ -13,6 +15,7 @@
 #include <clang/Frontend/TextDiagnosticPrinter.h>
 #include <clang/Lex/Preprocessor.h>
 #include <clang/Lex/PreprocessorOptions.h>
+#include <llvm/Support/TargetSelect.h>
 
 namespace weft::compiler {
 
@@ -23,7 +26,12 @@ namespace {
 /// Clang's spir64 target, which cannot be derived from, with the constraints of inline PTX.
 class SpirWithPtx final : public clang::TargetInfo {
 public:
-  explicit SpirWithPtx(clang::TargetInfo& spir) : TargetInfo(spir), spir_(&spir) {}
+  SpirWithPtx(clang::TargetInfo& spir, bool generic_by_default) : TargetInfo(spir), spir_(&spir) {
+    std::ranges::copy(*AddrSpaceMap, spaces_);
+    if (generic_by_default)
+      spaces_[static_cast<unsigned>(clang::LangAS::Default)] = generic_space;
+    AddrSpaceMap = &spaces_;
+  }
 
   bool validateAsmConstraint(const char*& name, ConstraintInfo& info) const override {
     if (!StringRef("bchlfdq").contains(*name))
@@ -55,6 +63,7 @@ public:
 
 private:
   IntrusiveRefCntPtr<clang::TargetInfo> spir_;
+  clang::LangASMap spaces_{};
 };
 
 class ClockWatcher final : public clang::PPCallbacks {
@@ -92,7 +101,7 @@ public:
 
 private:
   bool BeginInvocation(clang::CompilerInstance& compiler) override {
-    compiler.setTarget(new SpirWithPtx(compiler.getTarget()));
+    compiler.setTarget(new SpirWithPtx(compiler.getTarget(), !compiler.getLangOpts().OpenCL));
     return true;
   }
 
@@ -134,6 +143,18 @@ std::shared_ptr<clang::CompilerInvocation> make_invocation(ArrayRef<std::string>
   return invocation;
 }
 
+bool execute(clang::FrontendAction& action, ArrayRef<std::string> arguments, StringRef file,
+             IntrusiveRefCntPtr<vfs::FileSystem> files, std::string& messages,
+             std::unique_ptr<raw_pwrite_stream> output = nullptr) {
+  raw_string_ostream log(messages);
+  clang::CompilerInstance compiler(make_invocation(arguments, file, log));
+  compiler.setVirtualFileSystem(std::move(files));
+  compiler.createDiagnostics(new clang::TextDiagnosticPrinter(log, compiler.getDiagnosticOpts()));
+  compiler.setVerboseOutputStream(log);
+  compiler.setOutputStream(std::move(output));
+  return compiler.ExecuteAction(action);
+}
+
 } // namespace
 
 std::unique_ptr<Module> compile_source(LLVMContext& context, const BuildRequest& request,
@@ -143,18 +164,41 @@ std::unique_ptr<Module> compile_source(LLVMContext& context, const BuildRequest&
   // The table takes no time to load; the full header, which is the second try, takes a great deal.
   arguments.emplace_back("-fdeclare-opencl-builtins");
   while (true) {
-    raw_string_ostream log(reply.log);
-    clang::CompilerInstance compiler(make_invocation(arguments, request.source_name, log));
-    compiler.setVirtualFileSystem(files);
-    compiler.createDiagnostics(new clang::TextDiagnosticPrinter(log, compiler.getDiagnosticOpts()));
-    compiler.setVerboseOutputStream(log);
     Action action(context, reply.cacheable);
-    const bool success = compiler.ExecuteAction(action);
+    const bool success = execute(action, arguments, request.source_name, files, reply.log);
     if (!action.hid_builtins())
       return success ? action.takeModule() : nullptr;
     arguments.pop_back();
     reply.log.clear();
   }
+}
+
+std::unique_ptr<Module> compile_c_file(LLVMContext& context, const std::string& path,
+                                       const BuildRequest& request, const BuildOptions& options,
+                                       BuildReply& reply) {
+  Action action(context, reply.cacheable);
+  const bool success = execute(action, c_arguments(request, options), path,
+                               source_files(request, reply.dependencies), reply.log);
+  return success ? action.takeModule() : nullptr;
+}
+
+Bytes compile_for_host(const std::string& source) {
+  LLVMInitializeX86TargetInfo();
+  LLVMInitializeX86Target();
+  LLVMInitializeX86TargetMC();
+  LLVMInitializeX86AsmPrinter();
+  constexpr const char* name = "/calls.c";
+  const auto files = makeIntrusiveRefCnt<vfs::InMemoryFileSystem>();
+  files->addFile(name, 0, MemoryBuffer::getMemBuffer(source));
+  SmallString<0> object;
+  std::string log;
+  clang::EmitObjAction action;
+  if (!execute(action,
+               {"-triple", "x86_64-unknown-linux-gnu", "-x", "c", "-O1", "-pic-level", "2",
+                "-fno-builtin", "-relaxed-aliasing", "-funwind-tables=2"},
+               name, files, log, std::make_unique<raw_svector_ostream>(object)))
+    throw CompileError("internal error: cannot compile the calls into C:\n" + log);
+  return Bytes(object);
 }
 
 } // namespace weft::compiler

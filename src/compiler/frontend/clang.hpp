@@ -11,4 +11,12 @@ std::unique_ptr<llvm::Module> compile_source(llvm::LLVMContext& context,
                                              const BuildRequest& request,
                                              const BuildOptions& options, BuildReply& reply);
 
+/// Likewise for a C file. Its pointers and its variables are in the generic address space.
+std::unique_ptr<llvm::Module> compile_c_file(llvm::LLVMContext& context, const std::string& path,
+                                             const BuildRequest& request,
+                                             const BuildOptions& options, BuildReply& reply);
+
+/// An x86-64 object file, from C that includes nothing. Throws CompileError.
+Bytes compile_for_host(const std::string& source);
+
 } // namespace weft::compiler

@@ -38,14 +38,9 @@ void add_language(Arguments& arguments, const Target& target, const BuildOptions
     add(arguments, {"-cl-uniform-work-group-size"});
 }
 
-} // namespace
-
-Arguments clang_arguments(const BuildRequest& request, const BuildOptions& options) {
-  Arguments arguments;
-  add(arguments, {"-triple", "spir64-unknown-unknown", "-x",
-                  options.standard.starts_with("CLC++") ? "clcpp" : "cl",
-                  "-finclude-default-header", "-nostdsysteminc", "-nobuiltininc",
-                  "-internal-isystem", builtin_header_folder, "-cl-kernel-arg-info"});
+/// What OpenCL C and C share.
+Arguments common_arguments(const BuildRequest& request, const BuildOptions& options) {
+  Arguments arguments{"-triple", "spir64-unknown-unknown", "-nostdsysteminc", "-nobuiltininc"};
   // -O2 gives lifetimes and the bodies of inline functions; no pass runs.
   add(arguments, {"-O2", "-disable-llvm-passes", "-ffp-contract=on", "-fgnu-keywords"});
   // Kernels pun types and pass values that they never set, and other platforms let them.
@@ -56,13 +51,32 @@ Arguments clang_arguments(const BuildRequest& request, const BuildOptions& optio
   add(arguments,
       {options.code.debug != 0 ? "-debug-info-kind=standalone"
                                : "-debug-info-kind=line-tables-only",
-       "-dwarf-version=4", "-main-file-name", request.source_name,
+       "-dwarf-version=4",
        // The module must not depend on the directory unless a debugger is to find the source.
        "-fdebug-compilation-dir=" + (options.code.debug != 0 ? request.directory : ".")});
+  return arguments;
+}
+
+} // namespace
+
+Arguments clang_arguments(const BuildRequest& request, const BuildOptions& options) {
+  Arguments arguments = common_arguments(request, options);
+  add(arguments, {"-x", options.standard.starts_with("CLC++") ? "clcpp" : "cl",
+                  "-finclude-default-header", "-internal-isystem", builtin_header_folder,
+                  "-cl-kernel-arg-info", "-main-file-name", request.source_name});
   add_language(arguments, request.target, options);
   if (!request.headers.empty())
     add(arguments, {"-I", "."});
   append_range(arguments, options.clang);
+  return arguments;
+}
+
+Arguments c_arguments(const BuildRequest& request, const BuildOptions& options) {
+  Arguments arguments = common_arguments(request, options);
+  add(arguments, {"-x", "c", "-std=gnu17", "-ffreestanding", "-fgnuc-version=4.2.1",
+                  "-internal-isystem", c_header_folder, "-D__WEFT__=1"});
+  copy_if(options.clang, std::back_inserter(arguments),
+          [](StringRef word) { return !word.starts_with("-cl-"); });
   return arguments;
 }
 

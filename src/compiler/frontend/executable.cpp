@@ -5,6 +5,7 @@
 #include "compiler/common/compile_error.hpp"
 #include "compiler/common/describe_kernel.hpp"
 #include "compiler/common/function_passes.hpp"
+#include "compiler/common/host_library.hpp"
 #include "compiler/common/inline_calls.hpp"
 #include "compiler/common/program_variables.hpp"
 
@@ -38,6 +39,13 @@ bool is_builtin(CallInst& call, Builtins& builtins) {
 }
 
 void check_unnamed_callee(const CallInst& call, const Target& target) {
+  if (is_host_call(call)) {
+    if (target.kind != Target::Kind::cpu)
+      throw CompileError(fmt::format("error: '{}' lies in an object file or a library, which only "
+                                     "the CPU can run; a .c file works on every device",
+                                     demangle(call.getFunction()->getName())));
+    return;
+  }
   const auto* assembly = dyn_cast<InlineAsm>(call.getCalledOperand());
   if (!assembly)
     throw CompileError(error_prefix(call) + "OpenCL does not allow calls through pointers");

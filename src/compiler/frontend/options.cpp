@@ -99,6 +99,18 @@ bool take_compiler_option(StringRef word, BuildOptions& options) {
   return true;
 }
 
+/// False unless `word` is the path of a file to link, as its ending shows.
+bool take_file(StringRef word, BuildOptions& options) {
+  const StringRef unversioned = word.contains(".so.") ? word.rtrim(".0123456789") : word;
+  const bool is_c = word.ends_with(".c");
+  if (word.starts_with("-") ||
+      !(is_c || word.ends_with(".o") || word.ends_with(".a") || unversioned.ends_with(".so")))
+    return false;
+  if (auto& files = is_c ? options.c_files : options.host_files; !is_contained(files, word))
+    files.push_back(word.str());
+  return true;
+}
+
 } // namespace
 
 std::vector<std::string> split_options(std::string_view text) {
@@ -118,7 +130,7 @@ BuildOptions parse_options(std::string_view text, bool linking) {
         throw OptionError("the option " + word.str() + " needs a value");
       return *next++;
     };
-    if (word.empty() || take_shared_option(word, options))
+    if (word.empty() || take_shared_option(word, options) || take_file(word, options))
       continue;
     if (linking) {
       if (word == "-enable-link-options" && !is_contained(words, "-create-library"))
@@ -131,7 +143,9 @@ BuildOptions parse_options(std::string_view text, bool linking) {
     } else if (word == "-cl-nv-maxrregcount") {
       take_register_limit(value(), options);
     } else if (!take_compiler_option(word, options)) {
-      throw OptionError("unknown option '" + word.str() + "'");
+      throw OptionError(
+          "unknown option '" + word.str() + "'" +
+          (word.starts_with("-") ? "" : "; a file to link ends in .c, .o, .a or .so"));
     }
   }
   return options;

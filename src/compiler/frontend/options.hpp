@@ -18,6 +18,8 @@ struct BuildOptions {
   std::string standard = "CL1.2"; ///< As after -cl-std=
   bool uniform_groups = false;
   std::vector<std::string> clang; ///< Arguments that Clang's front end takes as they are
+  std::vector<std::string> c_files;
+  std::vector<std::string> host_files; ///< Object files and libraries
   CodeOptions code;
 };
 

@@ -72,6 +72,11 @@ IntrusiveRefCntPtr<vfs::FileSystem> source_files(const BuildRequest& request,
                   MemoryBuffer::getMemBuffer(weft_base_header));
   memory->addFile(Twine(builtin_header_folder) + "/opencl-c.h", 0,
                   MemoryBuffer::getMemBuffer(weft_full_header));
+  for (StringRef name = weft_c_headers; !name.empty();) {
+    const StringRef text = name.end() + 1;
+    memory->addFile(Twine(c_header_folder) + "/" + name, 0, MemoryBuffer::getMemBuffer(text));
+    name = text.end() + 1;
+  }
   memory->addFile(request.source_name, 0, clean_text(request.source));
   for (const auto& [name, text] : request.headers)
     if (!name.empty())

@@ -8,6 +8,7 @@ namespace weft::compiler {
 
 /// Where Clang's own headers appear.
 constexpr const char* builtin_header_folder = "/<weft>";
+constexpr const char* c_header_folder = "/<weft>/c";
 
 /// The files that a build sees: the request's source and headers, in its directory, over the disk.
 /// Each look-up on the disk is appended to `dependencies`.

@@ -2,8 +2,8 @@
 
 #include "artifact/finding.hpp"
 #include "devices/check/memory.hpp"
-#include "devices/cpu/shared_object.hpp"
 #include "runtime/device.hpp"
+#include "support/shared_object.hpp"
 
 namespace weft::check {
 
@@ -15,7 +15,7 @@ struct LoadedKernel : Executable {
   KernelInfo info;
   CheckCodeInfo code;
   uint64_t stack_bytes;
-  cpu::SharedObject object;
+  SharedObject object;
   CheckEntry* entry;
 };
 

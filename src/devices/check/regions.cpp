@@ -91,6 +91,9 @@ Region Regions::bind_buffer(Address address, size_t index) {
   }
   region.read_only = extent.read_only || argument.kind == Kind::constant;
   region.may_race = plan_->finds_races && region.shadow && argument.may_write && !region.read_only;
+  // What the host's code writes is not seen.
+  if (plan_->kernel.info.calls_host && region.shadow && argument.may_write && !region.read_only)
+    region.shadow->written.mark(region.shadow_offset, region.size);
   region.space = argument.kind == Kind::constant ? "constant" : "global";
   region.name = argument.name;
   return region;
@@ -131,7 +134,10 @@ void Regions::unbind() {
 }
 
 void Regions::start_group() {
-  locals_->shadow.written.clear(local_bytes_);
+  if (plan_->kernel.info.calls_host)
+    locals_->shadow.written.mark(0, local_bytes_);
+  else
+    locals_->shadow.written.clear(local_bytes_);
 }
 
 const Region* Regions::find_by_address(const CheckItem& item, const std::byte* address) {

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "devices/cpu/job.hpp"
-#include "devices/cpu/shared_object.hpp"
 #include "runtime/device.hpp"
+#include "support/shared_object.hpp"
 
 namespace weft::cpu {
 

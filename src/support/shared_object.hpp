@@ -3,7 +3,7 @@
 #include <string>
 #include <string_view>
 
-namespace weft::cpu {
+namespace weft {
 
 /// A shared object loaded from memory, so that no folder needs to be writable or executable.
 class SharedObject {
@@ -22,4 +22,4 @@ private:
   int file_ = -1;
 };
 
-} // namespace weft::cpu
+} // namespace weft

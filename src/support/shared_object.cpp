@@ -1,4 +1,4 @@
-#include "devices/cpu/shared_object.hpp"
+#include "support/shared_object.hpp"
 
 #include "support/digest.hpp"
 #include "support/error.hpp"
@@ -16,11 +16,11 @@
 #include <system_error>
 #include <utility>
 
-namespace weft::cpu {
+namespace weft {
 namespace {
 
 Error load_error(std::string_view cause) {
-  return {CL_OUT_OF_RESOURCES, fmt::format("cannot load the kernel's code: {}", cause)};
+  return {CL_OUT_OF_RESOURCES, fmt::format("cannot load the program's code: {}", cause)};
 }
 
 /// The loader returns the old object for a name that it has seen, and descriptors are reused. So
@@ -86,4 +86,4 @@ void* SharedObject::symbol(const std::string& name) const {
   return address;
 }
 
-} // namespace weft::cpu
+} // namespace weft
