@@ -27,6 +27,7 @@ int count_calls(void) {
   return ++calls;
 }
 
+/// glibc has a function of this name too.
 Small advance(Small from, signed char step) {
   return (Small){from.x * 2, from.n + step};
 }

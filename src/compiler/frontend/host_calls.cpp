@@ -19,6 +19,24 @@ namespace {
 /// Larger values are passed in memory, whatever they hold.
 constexpr uint64_t register_bytes = 16;
 
+/// The dynamic linker would prefer a function of the same name in the application or in libc. So
+/// this searches only the libraries that were linked.
+constexpr const char* lookup_source = R"(
+int dladdr(void*, void**), dlclose(void*);
+void *dlopen(const char*, int), *dlsym(void*, const char*);
+static void* linked(void* _Atomic* known, const char* name, void* otherwise) {
+  if (!*known) {
+    void* info[4];
+    void* self = dladdr(known, info) ? dlopen(info[0], 5 /* RTLD_LAZY | RTLD_NOLOAD */) : 0;
+    void* found = self ? dlsym(self, name) : 0;
+    *known = found ? found : otherwise;
+    if (self)
+      dlclose(self);
+  }
+  return *known;
+}
+)";
+
 /// An argument or the result.
 struct Slot {
   Type* type;
@@ -52,7 +70,7 @@ public:
   }
 
   /// A block that declares the function, and calls it with what lies at `frame`.
-  std::string c_block(size_t index) {
+  std::string c_block(size_t index, bool is_shared) {
     std::vector<std::string> types, values;
     const auto in_frame = [](const std::string& type, const Slot& slot) {
       return fmt::format("*({}*)(frame + {})", type, slot.offset);
@@ -66,9 +84,13 @@ public:
     std::string name;
     for (const char letter : function_.getName())
       name += fmt::format("\\{:03o}", static_cast<unsigned char>(letter));
-    return fmt::format("{{ {0} extern {1} f{2}({3}) __asm__(\"{4}\"); {5} f{2}({6}); }}",
-                       definitions_, result, index, fmt::join(types, ", "), name,
-                       result_ ? in_frame(result, *result_) + " =" : "", fmt::join(values, ", "));
+    const std::string callee =
+        is_shared ? fmt::format("((__typeof__(&f{0}))linked(&known, \"{1}\", f{0}))", index, name)
+                  : fmt::format("f{}", index);
+    return fmt::format(
+        "{{ {} static void* _Atomic known; extern {} f{}({}) __asm__(\"{}\"); {} {}({}); }}",
+        definitions_, result, index, fmt::join(types, ", "), name,
+        result_ ? in_frame(result, *result_) + " =" : "", callee, fmt::join(values, ", "));
   }
 
   void define(GlobalVariable& entry, size_t index) {
@@ -191,7 +213,8 @@ private:
 
 } // namespace
 
-std::string route_through_host_entry(ArrayRef<Function*> declarations) {
+std::string route_through_host_entry(ArrayRef<Function*> declarations,
+                                     const StringSet<>& in_objects) {
   Module& module = *declarations.front()->getParent();
   PointerType* const pointer = PointerType::get(module.getContext(), private_space);
   auto* const entry = new GlobalVariable(module, pointer, false, GlobalValue::ExternalLinkage,
@@ -200,11 +223,12 @@ std::string route_through_host_entry(ArrayRef<Function*> declarations) {
   std::string cases;
   for (auto [index, declaration] : enumerate(declarations)) {
     Call call(*declaration);
-    cases += fmt::format("case {}: {} break;\n", index, call.c_block(index));
+    cases += fmt::format("case {}: {} break;\n", index,
+                         call.c_block(index, !in_objects.contains(declaration->getName())));
     call.define(*entry, index);
   }
-  return fmt::format("void {}(int index, char* frame) {{ switch (index) {{\n{}}} }}\n",
-                     HostLibrary::entry, cases);
+  return fmt::format("{}void {}(int index, char* frame) {{ switch (index) {{\n{}}} }}\n",
+                     lookup_source, HostLibrary::entry, cases);
 }
 
 } // namespace weft::compiler

@@ -142,19 +142,19 @@ void attach_host_files(Module& module, const BuildRequest& request, const BuildO
 
 void link_host_files(Module& module) {
   std::vector<LinkerInput> files = take_attached_files(module);
-  StringSet<> defined;
+  StringSet<> in_objects, in_shared;
   for (const LinkerInput& file : files)
-    find_functions(file.name, file.content, defined);
+    find_functions(file.name, file.content, is_shared(file.content) ? in_shared : in_objects);
   SmallVector<Function*> called;
   for (Function& function : module)
     if (function.isDeclaration() && function.getName() != "printf" &&
-        defined.contains(function.getName()))
+        (in_objects.contains(function.getName()) || in_shared.contains(function.getName())))
       called.push_back(&function);
   if (called.empty())
     return;
 
-  const Bytes library =
-      link_library(std::move(files), compile_for_host(route_through_host_entry(called)));
+  const Bytes library = link_library(
+      std::move(files), compile_for_host(route_through_host_entry(called, in_objects)));
   LLVMContext& context = module.getContext();
   module.getOrInsertNamedMetadata(host_library_metadata)
       ->addOperand(MDNode::get(context, MDString::get(context, library)));
