@@ -144,19 +144,20 @@ TEST_F(CacheTest, LeavesNothingBehindWhenThereIsNoRoom) {
 }
 
 TEST_F(CacheTest, IsSharedBetweenProcesses) {
-  const auto churn = [&](int process) {
-    int hits = 0;
-    for (int i = 0; i < 300; ++i) {
-      const int number = (i * 7 + process) % 40;
-      const Bytes value(500 * number, static_cast<char>(number));
-      cache.store(key(number), value);
-      const std::optional<Bytes> found = cache.find(key(number));
-      if (found && *found != value)
-        return false;
-      hits += found.has_value();
-    }
-    return hits > 0;
-  };
+  const auto churn =
+      [&](int process) noexcept { // NOLINT(bugprone-exception-escape): it ends the child
+        int hits = 0;
+        for (int i = 0; i < 300; ++i) {
+          const int number = (i * 7 + process) % 40;
+          const Bytes value(500 * number, static_cast<char>(number));
+          cache.store(key(number), value);
+          const std::optional<Bytes> found = cache.find(key(number));
+          if (found && *found != value)
+            return false;
+          hits += found.has_value();
+        }
+        return hits > 0;
+      };
   std::vector<pid_t> children;
   for (int process = 0; process < 4; ++process) {
     children.push_back(fork());

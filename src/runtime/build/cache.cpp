@@ -24,6 +24,8 @@ constexpr std::string_view entry_suffix = ".weft";
 constexpr std::string_view tally_name = "weft.tally";
 /// An entry's time is when it was last used, to within this, so that most hits write nothing.
 constexpr time_t seconds_between_touches = 600;
+/// An older temporary file was left by a writer that was killed.
+constexpr time_t seconds_to_write = 600;
 
 struct Entry {
   std::pair<time_t, long> last_used;
@@ -35,6 +37,11 @@ struct Entry {
 bool names_entry(std::string_view name) {
   return name.find_first_not_of("0123456789abcdef") == digest_size &&
          name.substr(digest_size).starts_with(entry_suffix);
+}
+
+bool is_being_written(const Entry& entry) {
+  return entry.path.extension() != entry_suffix &&
+         time(nullptr) - entry.last_used.first < seconds_to_write;
 }
 
 std::vector<Entry> list_entries(const fs::path& folder) {
@@ -122,6 +129,8 @@ void Cache::count_and_trim(uint64_t new_blocks) const {
   for (const Entry& entry : entries) {
     if (blocks <= bound - bound / 4)
       break;
+    if (is_being_written(entry))
+      continue;
     unlink(entry.path.c_str());
     blocks -= entry.blocks;
   }
