@@ -23,8 +23,6 @@ Result refuse(Subject subject, cl_int code, const char* feature, cl_int* errcode
     return status;
 }
 
-constexpr const char* sharing = "sharing with OpenGL or EGL";
-
 } // namespace
 
 cl_mem clCreatePipe(cl_context context, cl_mem_flags, cl_uint, cl_uint, const cl_pipe_properties*,
@@ -50,43 +48,21 @@ cl_int clCreateSubDevicesEXT(cl_device_id device, const cl_device_partition_prop
   return refuse<cl_int>(device, CL_INVALID_OPERATION, "cl_ext_device_fission");
 }
 
-cl_mem clCreateFromGLBuffer(cl_context context, cl_mem_flags, cl_GLuint, cl_int* errcode_ret) {
-  return refuse<cl_mem>(context, CL_INVALID_CONTEXT, sharing, errcode_ret);
-}
-
-cl_mem clCreateFromGLTexture(cl_context context, cl_mem_flags, cl_GLenum, cl_GLint, cl_GLuint,
-                             cl_int* errcode_ret) {
-  return refuse<cl_mem>(context, CL_INVALID_CONTEXT, sharing, errcode_ret);
-}
-
-cl_int clGetGLObjectInfo(cl_mem memobj, cl_gl_object_type*, cl_GLuint*) {
-  return refuse<cl_int>(memobj, CL_INVALID_GL_OBJECT, sharing);
-}
-
-cl_int clGetGLTextureInfo(cl_mem memobj, cl_gl_texture_info, size_t, void*, size_t*) {
-  return refuse<cl_int>(memobj, CL_INVALID_GL_OBJECT, sharing);
-}
-
-cl_int clEnqueueAcquireGLObjects(cl_command_queue queue, cl_uint, const cl_mem*, cl_uint,
-                                 const cl_event*, cl_event*) {
-  return refuse<cl_int>(queue, CL_INVALID_CONTEXT, sharing);
-}
-
-cl_int clGetGLContextInfoKHR(const cl_context_properties*, cl_gl_context_info, size_t, void*,
-                             size_t*) {
-  return refuse<cl_int>(cl_platform_id{}, CL_INVALID_OPERATION, sharing);
+cl_int clEnqueueAcquireEGLObjectsKHR(cl_command_queue queue, cl_uint, const cl_mem*, cl_uint,
+                                     const cl_event*, cl_event*) {
+  return refuse<cl_int>(queue, CL_INVALID_OPERATION, "cl_khr_egl_image");
 }
 
 cl_event clCreateEventFromGLsyncKHR(cl_context context, cl_GLsync, cl_int* errcode_ret) {
-  return refuse<cl_event>(context, CL_INVALID_CONTEXT, sharing, errcode_ret);
+  return refuse<cl_event>(context, CL_INVALID_CONTEXT, "cl_khr_gl_event", errcode_ret);
 }
 
 cl_mem clCreateFromEGLImageKHR(cl_context context, CLeglDisplayKHR, CLeglImageKHR, cl_mem_flags,
                                const cl_egl_image_properties_khr*, cl_int* errcode_ret) {
-  return refuse<cl_mem>(context, CL_INVALID_OPERATION, sharing, errcode_ret);
+  return refuse<cl_mem>(context, CL_INVALID_OPERATION, "cl_khr_egl_image", errcode_ret);
 }
 
 cl_event clCreateEventFromEGLSyncKHR(cl_context context, CLeglSyncKHR, CLeglDisplayKHR,
                                      cl_int* errcode_ret) {
-  return refuse<cl_event>(context, CL_INVALID_OPERATION, sharing, errcode_ret);
+  return refuse<cl_event>(context, CL_INVALID_OPERATION, "cl_khr_egl_event", errcode_ret);
 }

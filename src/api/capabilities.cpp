@@ -33,7 +33,7 @@ std::vector<cl_name_version> platform_extensions() {
                                  "cl_khr_extended_versioning", "cl_khr_suggested_local_work_size"};
   names.emplace_back("cl_ext_cxx_for_opencl"); // A language of its own, so it has no macro.
   if (language_has(images_feature))
-    names.emplace_back("cl_khr_image2d_from_buffer");
+    names.insert(names.end(), {"cl_khr_gl_sharing", "cl_khr_image2d_from_buffer"});
   if (takes_spirv())
     names.insert(names.end(), {"cl_khr_il_program", "cl_khr_spirv_queries"});
   std::vector<cl_name_version> list;

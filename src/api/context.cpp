@@ -1,34 +1,85 @@
 // Contexts.
+#include "runtime/gl/context.hpp"
 #include "api/devices.hpp"
 #include "api/entry.hpp"
 #include "api/info.hpp"
+
+#include <CL/cl_gl.h>
 
 using namespace weft;
 
 namespace {
 
-std::vector<cl_context_properties> checked_properties(const cl_context_properties* list) {
-  return read_properties(list, CL_INVALID_PROPERTY, [](intptr_t name, intptr_t value) {
-    if (name == CL_CONTEXT_PLATFORM)
-      require(reinterpret_cast<cl_platform_id>(value) == Platform::instance().handle(),
-              CL_INVALID_PLATFORM, "CL_CONTEXT_PLATFORM is not Weft");
-    else
-      require(name == CL_CONTEXT_INTEROP_USER_SYNC && (value == CL_TRUE || value == CL_FALSE),
-              CL_INVALID_PROPERTY, "property {:#x} with value {:#x} is not supported", name, value);
+struct Properties {
+  std::vector<cl_context_properties> list;
+  void* gl_context = nullptr;
+  void* egl_display = nullptr;
+  void* glx_display = nullptr;
+};
+
+Properties checked_properties(const cl_context_properties* list,
+                              cl_int unknown_code = CL_INVALID_PROPERTY) {
+  Properties found;
+  bool user_sync = false;
+  found.list = read_properties(list, unknown_code, [&](intptr_t name, intptr_t value) {
+    void* const pointer = reinterpret_cast<void*>(value);
+    switch (name) {
+    case CL_CONTEXT_PLATFORM:
+      return require(pointer == Platform::instance().handle(), CL_INVALID_PLATFORM,
+                     "CL_CONTEXT_PLATFORM is not Weft");
+    case CL_CONTEXT_INTEROP_USER_SYNC:
+      user_sync = true;
+      return require(value == CL_TRUE || value == CL_FALSE, unknown_code,
+                     "CL_CONTEXT_INTEROP_USER_SYNC is {}, not a cl_bool", value);
+    case CL_GL_CONTEXT_KHR:
+      found.gl_context = pointer;
+      return;
+    case CL_EGL_DISPLAY_KHR:
+      found.egl_display = pointer;
+      return;
+    case CL_GLX_DISPLAY_KHR:
+      found.glx_display = pointer;
+      return;
+    case CL_WGL_HDC_KHR:
+    case CL_CGL_SHAREGROUP_KHR:
+      return require(!pointer, CL_INVALID_OPERATION, "Weft reaches OpenGL through EGL or GLX only");
+    default:
+      fail(unknown_code, "property {:#x} is not supported", name);
+    }
   });
+  require(!found.egl_display || !found.glx_display, CL_INVALID_OPERATION,
+          "properties has both an EGL and a GLX display");
+  require(!user_sync || !found.gl_context, unknown_code,
+          "CL_CONTEXT_INTEROP_USER_SYNC does not go with CL_GL_CONTEXT_KHR");
+  return found;
+}
+
+std::shared_ptr<GlContext> share_with_gl(const Properties& properties) {
+  require(properties.gl_context && (properties.egl_display || properties.glx_display),
+          CL_INVALID_GL_SHAREGROUP_REFERENCE_KHR,
+          "properties needs CL_GL_CONTEXT_KHR, and CL_EGL_DISPLAY_KHR or CL_GLX_DISPLAY_KHR");
+  return properties.egl_display
+             ? GlContext::through_egl(properties.egl_display, properties.gl_context)
+             : GlContext::through_glx(properties.glx_display, properties.gl_context);
 }
 
 /// There is no context yet whose callback could name the cause, as of a driver that is too old.
-void start_devices(std::span<const Ref<DeviceHandle>> devices, Context::Notify notify,
-                   void* user_data) {
+Ref<Context> create_context(std::vector<Ref<DeviceHandle>> devices, Properties properties,
+                            Context::Notify notify, void* user_data) {
+  std::shared_ptr<GlContext> gl;
   try {
     for (const Ref<DeviceHandle>& device : devices)
       device->info();
+    if (properties.gl_context)
+      gl = share_with_gl(properties);
   } catch (const Error& error) {
     if (notify)
       notify(error.what(), nullptr, 0, user_data);
     throw;
   }
+  auto context = make<Context>(std::move(devices), std::move(properties.list), notify, user_data);
+  context->gl = std::move(gl);
+  return context;
 }
 
 } // namespace
@@ -41,8 +92,7 @@ cl_context clCreateContext(const cl_context_properties* properties, cl_uint num_
     require(devices && num_devices > 0, CL_INVALID_VALUE, "devices is empty");
     check_optional_callback(pfn_notify, user_data);
     auto members = checked_devices(num_devices, devices);
-    start_devices(members, pfn_notify, user_data);
-    return make<Context>(std::move(members), std::move(kept), pfn_notify, user_data);
+    return create_context(std::move(members), std::move(kept), pfn_notify, user_data);
   });
 }
 
@@ -54,8 +104,7 @@ cl_context clCreateContextFromType(const cl_context_properties* properties,
     check_optional_callback(pfn_notify, user_data);
     auto members = devices_of_type(device_type);
     require(!members.empty(), CL_DEVICE_NOT_FOUND, "there is no device of type {:#x}", device_type);
-    start_devices(members, pfn_notify, user_data);
-    return make<Context>(std::move(members), std::move(kept), pfn_notify, user_data);
+    return create_context(std::move(members), std::move(kept), pfn_notify, user_data);
   });
 }
 
@@ -94,5 +143,21 @@ cl_int clSetContextDestructorCallback(cl_context context,
     Context& target = checked(context);
     require_callback(pfn_notify);
     target.destructor_callbacks.add([=] { pfn_notify(context, user_data); });
+  });
+}
+
+cl_int clGetGLContextInfoKHR(const cl_context_properties* properties, cl_gl_context_info param_name,
+                             size_t size, void* value, size_t* size_ret) {
+  return entry(nullptr, [&] {
+    share_with_gl(checked_properties(properties, CL_INVALID_VALUE));
+    const InfoWriter info(size, value, size_ret);
+    switch (param_name) {
+    case CL_CURRENT_DEVICE_FOR_GL_CONTEXT_KHR:
+      return info.list(handles_of(devices_of_type(CL_DEVICE_TYPE_DEFAULT)));
+    case CL_DEVICES_FOR_GL_CONTEXT_KHR:
+      return info.list(handles_of(devices_of_type(CL_DEVICE_TYPE_ALL)));
+    default:
+      unknown_query(param_name);
+    }
   });
 }

@@ -85,13 +85,13 @@ constinit const DispatchTable weft::dispatch_table{
         OWN(clEnqueueBarrier),
         OWN(clGetExtensionFunctionAddress),
         OWN(clCreateFromGLBuffer),
-        .clCreateFromGLTexture2D = clCreateFromGLTexture,
-        .clCreateFromGLTexture3D = clCreateFromGLTexture,
-        .clCreateFromGLRenderbuffer = clCreateFromGLBuffer,
+        OWN(clCreateFromGLTexture2D),
+        OWN(clCreateFromGLTexture3D),
+        OWN(clCreateFromGLRenderbuffer),
         OWN(clGetGLObjectInfo),
         OWN(clGetGLTextureInfo),
         OWN(clEnqueueAcquireGLObjects),
-        .clEnqueueReleaseGLObjects = clEnqueueAcquireGLObjects,
+        OWN(clEnqueueReleaseGLObjects),
         OWN(clGetGLContextInfoKHR),
         OWN(clSetEventCallback),
         OWN(clCreateSubBuffer),
@@ -122,8 +122,8 @@ constinit const DispatchTable weft::dispatch_table{
         OWN(clGetExtensionFunctionAddressForPlatform),
         OWN(clCreateFromGLTexture),
         OWN(clCreateFromEGLImageKHR),
-        .clEnqueueAcquireEGLObjectsKHR = clEnqueueAcquireGLObjects,
-        .clEnqueueReleaseEGLObjectsKHR = clEnqueueAcquireGLObjects,
+        OWN(clEnqueueAcquireEGLObjectsKHR),
+        .clEnqueueReleaseEGLObjectsKHR = clEnqueueAcquireEGLObjectsKHR,
         OWN(clCreateEventFromEGLSyncKHR),
         OWN(clCreateCommandQueueWithProperties),
         OWN(clCreatePipe),
@@ -163,6 +163,8 @@ WEFT_EXPORT void* clGetExtensionFunctionAddress(const char* func_name) {
     return address(clGetPlatformInfo);
   if (name == "clCreateCommandQueueWithPropertiesKHR")
     return address(clCreateCommandQueueWithProperties);
+  if (name == "clGetGLContextInfoKHR")
+    return address(clGetGLContextInfoKHR);
   if (name == "clGetKernelSubGroupInfoKHR")
     return address(clGetKernelSubGroupInfo);
   if (name == "clGetKernelSuggestedLocalWorkSizeKHR")

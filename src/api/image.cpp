@@ -1,4 +1,6 @@
 // Creating and querying images.
+#include "api/image.hpp"
+
 #include "api/capabilities.hpp"
 #include "api/enqueue.hpp"
 #include "api/image_types.hpp"
@@ -153,6 +155,12 @@ Ref<Memory> create_image(cl_context handle, const cl_mem_properties* properties,
 }
 
 } // namespace
+
+Ref<Memory> weft::create_empty_image(Context& context, cl_mem_flags flags,
+                                     const cl_image_format& format, const cl_image_desc& desc) {
+  return create_standalone(context, flags,
+                           checked_layout(&format, &desc, false, CL_INVALID_IMAGE_SIZE), nullptr);
+}
 
 cl_mem clCreateImage(cl_context context, cl_mem_flags flags, const cl_image_format* format,
                      const cl_image_desc* desc, void* host_ptr, cl_int* errcode_ret) {

@@ -268,7 +268,7 @@ void Command::finish(ReadyList& ready) {
     }
     times_.ended = std::max(times_.ended, times_.started);
   }
-  settle(status, ready);
+  settle(error_, ready);
   release();
 }
 

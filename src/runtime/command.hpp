@@ -50,6 +50,8 @@ protected:
 
   /// For a command that acts on the host: it neither starts early nor lets others do so.
   void forbid_chaining() { chains_ = false; }
+  /// Fails the command, at the latest from conclude().
+  void fault(cl_int status, std::string_view cause) noexcept;
   void measure() { timed = true; }
   Operation& task() { return operation; }
 
@@ -77,7 +79,6 @@ private:
   bool park();
   bool runs_kernel() const;
   void record_span(const Outcome& outcome);
-  void fault(cl_int status, std::string_view cause) noexcept;
 
   // These need the graph's mutex.
   void add_predecessor(Event& predecessor);

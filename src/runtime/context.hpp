@@ -11,6 +11,8 @@ namespace weft {
 using Location = uint32_t;
 constexpr Location host_location = 0;
 
+class GlContext;
+
 class Context : public Object<_cl_context, Tag::context> {
 public:
   using Notify = void(CL_CALLBACK*)(const char*, const void*, size_t, void*);
@@ -41,6 +43,7 @@ public:
   /// Unsettled user events and native kernels: the events that may be waiting for the application.
   std::atomic<uint32_t> gates = 0;
   SvmAllocations svm;
+  std::shared_ptr<GlContext> gl; ///< Null unless it shares objects with OpenGL
   DestructorCallbacks destructor_callbacks;
 
 private:

@@ -4,6 +4,8 @@
 
 namespace weft {
 
+struct GlObject;
+
 /// How an image's pixels lie in its memory object.
 struct ImageLayout {
   cl_mem_object_type type = 0;
@@ -52,6 +54,7 @@ public:
 
   // Set before the application gets the object.
   std::optional<ImageLayout> image;
+  std::shared_ptr<const GlObject> gl; ///< The one that it mirrors
   std::vector<cl_mem_properties> properties;
 
   DestructorCallbacks destructor_callbacks;

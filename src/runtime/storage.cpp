@@ -148,6 +148,7 @@ void Storage::add_arrivals(Location location, Interval bytes,
 }
 
 void Storage::written(Location location, Interval bytes) {
+  changed_.store(true, std::memory_order_relaxed);
   if (!tracked())
     return;
   const std::lock_guard lock(mutex_);

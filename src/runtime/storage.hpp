@@ -37,6 +37,8 @@ public:
   std::vector<Ref<Event>> fetch(Location location, Interval bytes, Use use);
   /// Makes every other copy of the bytes stale.
   void written(Location location, Interval bytes);
+  /// Whether written() has been called since this last was.
+  bool take_changed() { return changed_.exchange(false, std::memory_order_relaxed); }
 
 private:
   class Transfer;
@@ -59,6 +61,7 @@ private:
   Context& context_;
   uint64_t size_;
   bool shared_ = false;
+  std::atomic<bool> changed_ = false;
   std::mutex mutex_;
   std::shared_ptr<void> host_;
   std::vector<Replica> replicas_; ///< By location

@@ -1,0 +1,51 @@
+#include "runtime/gl/context.hpp"
+
+#include "runtime/gl/opengl.hpp"
+#include "runtime/opencl.hpp"
+#include "runtime/require.hpp"
+#include "support/thread.hpp"
+
+#include <CL/cl_gl.h>
+
+#include <dlfcn.h>
+#include <future>
+
+namespace weft {
+
+void GlContext::run(const std::function<void()>& job) {
+  const std::lock_guard lock(mutex_);
+  on_new_thread([&] {
+    require(make_current(), CL_OUT_OF_RESOURCES, "the OpenGL display has been closed");
+    const std::shared_ptr<void> current(nullptr, [this](void*) { release_current(); });
+    WEFT_GL(*this, glGetError)(); // An earlier job may have left one.
+    job();
+    WEFT_GL(*this, glFinish)();
+    const GLenum error = WEFT_GL(*this, glGetError)();
+    require(
+        error == GL_NO_ERROR, CL_INVALID_GL_OBJECT,
+        "OpenGL reported error {:#x}; the shared object may have been deleted, resized or mapped",
+        error);
+  });
+}
+
+void GlContext::finish_application() const {
+  if (application_is_current())
+    WEFT_GL(*this, glFinish)();
+}
+
+void GlContext::on_new_thread(const std::function<void()>& job) {
+  const auto task = std::make_shared<std::packaged_task<void()>>(job);
+  std::future<void> result = task->get_future();
+  start_thread("weft-opengl", 8 << 20, [task] { (*task)(); });
+  result.get();
+}
+
+void* GlContext::symbol(const char* library, const char* name) {
+  void* const handle = dlopen(library, RTLD_LAZY | RTLD_NOLOAD);
+  void* const found = handle ? dlsym(handle, name) : nullptr;
+  require(found != nullptr, CL_INVALID_GL_SHAREGROUP_REFERENCE_KHR,
+          "the application has not loaded {}, so it has no such OpenGL context", library);
+  return found;
+}
+
+} // namespace weft

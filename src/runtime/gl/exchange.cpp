@@ -1,0 +1,129 @@
+#include "runtime/gl/exchange.hpp"
+
+#include "runtime/gl/object.hpp"
+#include "runtime/gl/opengl.hpp"
+#include "runtime/require.hpp"
+
+#include <climits>
+
+#define GL(name) WEFT_GL(context, name)
+
+namespace weft {
+namespace {
+
+enum class Direction : uint8_t { from_gl, to_gl };
+
+void copy_pixels(const GlContext& context, Direction direction, const Memory& memory,
+                 GLuint texture, void* bytes) {
+  const GlObject& object = *memory.gl;
+  const auto width = static_cast<GLsizei>(object.shape.image_width),
+             height = static_cast<GLsizei>(object.shape.image_height),
+             depth = static_cast<GLsizei>(object.shape.image_depth);
+  const GLenum format = object.pixel_format, type = object.pixel_type;
+  const GLenum face = object.target - GL_TEXTURE_CUBE_MAP_POSITIVE_X;
+  const bool in_cube = face < 6;
+  const GLint level = object.level, z = in_cube ? face : 0;
+
+  const bool packs = direction == Direction::from_gl;
+  GL(glPixelStorei)(packs ? GL_PACK_ALIGNMENT : GL_UNPACK_ALIGNMENT, 1);
+  const GLint row_length = memory.image->row_pitch / memory.image->pixel_size;
+  GL(glPixelStorei)(packs ? GL_PACK_ROW_LENGTH : GL_UNPACK_ROW_LENGTH, row_length);
+  const GLsizei room = std::min<uint64_t>(memory.size(), INT_MAX);
+  if (packs)
+    GL(glGetTextureSubImage)(texture, level, 0, 0, z, width, height, depth, format, type, room,
+                             bytes);
+  else if (object.target == GL_TEXTURE_1D)
+    GL(glTextureSubImage1D)(texture, level, 0, width, format, type, bytes);
+  else if (in_cube || object.target == GL_TEXTURE_3D || object.target == GL_TEXTURE_2D_ARRAY)
+    GL(glTextureSubImage3D)(texture, level, 0, 0, z, width, height, depth, format, type, bytes);
+  else
+    GL(glTextureSubImage2D)(texture, level, 0, 0, width, height, format, type, bytes);
+}
+
+/// Through a texture, since a renderbuffer can only be drawn to.
+void copy_renderbuffer(const GlContext& context, Direction direction, const Memory& memory,
+                       void* bytes) {
+  const GlObject& object = *memory.gl;
+  const auto width = static_cast<GLsizei>(object.shape.image_width),
+             height = static_cast<GLsizei>(object.shape.image_height);
+  GLuint texture = 0, frames[2] = {};
+  GL(glCreateTextures)(GL_TEXTURE_2D, 1, &texture);
+  GL(glTextureStorage2D)(texture, 1, object.internal_format, width, height);
+  GL(glCreateFramebuffers)(2, frames);
+  GL(glNamedFramebufferTexture)(frames[0], GL_COLOR_ATTACHMENT0, texture, 0);
+  GL(glNamedFramebufferRenderbuffer)(frames[1], GL_COLOR_ATTACHMENT0, GL_RENDERBUFFER, object.name);
+  const auto blit = [&](GLuint from, GLuint to) {
+    GL(glBlitNamedFramebuffer)(from, to, 0, 0, width, height, 0, 0, width, height,
+                               GL_COLOR_BUFFER_BIT, GL_NEAREST);
+  };
+  if (direction == Direction::from_gl)
+    blit(frames[1], frames[0]);
+  copy_pixels(context, direction, memory, texture, bytes);
+  if (direction == Direction::to_gl)
+    blit(frames[0], frames[1]);
+  GL(glDeleteFramebuffers)(2, frames);
+  GL(glDeleteTextures)(1, &texture);
+}
+
+void copy_store(const GlContext& context, Direction direction, const GlObject& object,
+                void* bytes) {
+  const auto size = static_cast<GLsizeiptr>(object.store_size);
+  if (direction == Direction::from_gl) {
+    GL(glGetNamedBufferSubData)(object.store, object.store_offset, size, bytes);
+    return;
+  }
+  // Through a second buffer, since one from glBufferStorage may refuse the host's writes.
+  GLuint source = 0;
+  GL(glCreateBuffers)(1, &source);
+  GL(glNamedBufferStorage)(source, size, bytes, 0);
+  GL(glCopyNamedBufferSubData)(source, object.store, 0, object.store_offset, size);
+  GL(glDeleteBuffers)(1, &source);
+}
+
+class Exchange : public Command {
+public:
+  Exchange(Queue& queue, cl_command_type type, std::span<Memory* const> objects)
+      : Command(queue, type),
+        direction_(type == CL_COMMAND_ACQUIRE_GL_OBJECTS ? Direction::from_gl : Direction::to_gl) {
+    forbid_chaining();
+    for (Memory* memory : objects)
+      use(*memory, {0, memory->size()},
+          direction_ == Direction::from_gl ? Use::overwrite : Use::read, host_location);
+  }
+
+private:
+  void conclude(cl_int status) noexcept override try {
+    if (status != CL_COMPLETE || accesses_.empty())
+      return;
+    context().gl->run([this] {
+      for (const Access& access : accesses_)
+        if (access.memory->storage().take_changed() || direction_ == Direction::from_gl)
+          copy(*access.memory);
+    });
+  } catch (...) {
+    const Error error = current_error();
+    fault(error.code(), error.what());
+  }
+
+  void copy(const Memory& memory) const {
+    const GlContext& gl = *context().gl;
+    void* const bytes = reinterpret_cast<void*>(memory.storage().address(host_location));
+    if (memory.gl->store)
+      copy_store(gl, direction_, *memory.gl, bytes);
+    else if (memory.gl->type == CL_GL_OBJECT_RENDERBUFFER)
+      copy_renderbuffer(gl, direction_, memory, bytes);
+    else
+      copy_pixels(gl, direction_, memory, memory.gl->name, bytes);
+  }
+
+  Direction direction_;
+};
+
+} // namespace
+
+Ref<Command> gl_exchange_command(Queue& queue, cl_command_type type,
+                                 std::span<Memory* const> objects) {
+  return make<Exchange>(queue, type, objects);
+}
+
+} // namespace weft

@@ -1,0 +1,123 @@
+#include "runtime/gl/context.hpp"
+#include "runtime/opencl.hpp"
+#include "runtime/require.hpp"
+
+#include <CL/cl_gl.h>
+#include <GL/glx.h>
+
+#include <set>
+
+// From Xlibint.h, whose macros do not mix with C++.
+extern "C" void* XESetCloseDisplay(Display*, int, int (*)(Display*, XExtCodes*));
+
+#define IMPORT(library, name)                                                                      \
+  decltype(&::name) name = reinterpret_cast<decltype(&::name)>(symbol(library, #name))
+
+namespace weft {
+namespace {
+
+class GlxContext final : public GlContext {
+public:
+  GlxContext(Display* display, GLXContext application)
+      : display_(display), application_(application) {
+    const std::lock_guard lock(registry().mutex);
+    // By default, an X error ends the process.
+    XSync(display, False);
+    const XErrorHandler previous = XSetErrorHandler([](Display*, XErrorEvent*) { return 0; });
+    own_ = create();
+    XSync(display, False);
+    XSetErrorHandler(previous);
+    require(own_ != nullptr, CL_INVALID_GL_SHAREGROUP_REFERENCE_KHR,
+            "no OpenGL 4.5 context can share with CL_GL_CONTEXT_KHR through GLX");
+    if (registry().watched.insert(display).second)
+      XESetCloseDisplay(display, XAddExtension(display)->extension, display_closes);
+    registry().contexts.insert(this);
+  }
+
+  ~GlxContext() override {
+    const std::lock_guard lock(registry().mutex);
+    destroy();
+    registry().contexts.erase(this);
+  }
+
+  void* address_of(const char* function) const override {
+    return reinterpret_cast<void*>(
+        glXGetProcAddressARB(reinterpret_cast<const GLubyte*>(function)));
+  }
+
+protected:
+  static constexpr const char* glx = "libGLX.so.0";
+  static constexpr const char* x11 = "libX11.so.6";
+  IMPORT(glx, glXChooseFBConfig);
+  IMPORT(glx, glXDestroyContext);
+  IMPORT(glx, glXGetCurrentContext);
+  IMPORT(glx, glXGetProcAddressARB);
+  IMPORT(glx, glXMakeContextCurrent);
+  IMPORT(glx, glXQueryContext);
+  IMPORT(x11, XAddExtension);
+  IMPORT(x11, XESetCloseDisplay);
+  IMPORT(x11, XFree);
+  IMPORT(x11, XSetErrorHandler);
+  IMPORT(x11, XSync);
+
+private:
+  /// Applications often close the display before they release their OpenCL context.
+  struct Registry {
+    std::mutex mutex;
+    std::set<Display*> watched;
+    std::set<GlxContext*> contexts;
+  };
+
+  static Registry& registry() {
+    static auto* const registry = new Registry;
+    return *registry;
+  }
+
+  static int display_closes(Display* display, XExtCodes* /*codes*/) {
+    const std::lock_guard lock(registry().mutex);
+    registry().watched.erase(display);
+    for (GlxContext* context : registry().contexts)
+      if (context->display_ == display)
+        context->destroy();
+    return 0;
+  }
+
+  GLXContext create() const {
+    int screen = 0, count = 0;
+    if (glXQueryContext(display_, application_, GLX_SCREEN, &screen) != Success)
+      return nullptr;
+    constexpr int any[] = {GLX_RENDER_TYPE, GLX_RGBA_BIT, None};
+    constexpr int version[] = {GLX_CONTEXT_MAJOR_VERSION_ARB, 4, GLX_CONTEXT_MINOR_VERSION_ARB, 5,
+                               None};
+    const std::unique_ptr<GLXFBConfig, decltype(XFree)> configurations(
+        glXChooseFBConfig(display_, screen, any, &count), XFree);
+    const auto create_context = reinterpret_cast<PFNGLXCREATECONTEXTATTRIBSARBPROC>(
+        address_of("glXCreateContextAttribsARB"));
+    return count > 0 ? create_context(display_, *configurations, application_, True, version)
+                     : nullptr;
+  }
+
+  void destroy() {
+    const std::lock_guard lock(mutex_);
+    if (own_)
+      glXDestroyContext(display_, own_);
+    own_ = nullptr;
+  }
+
+  bool make_current() override { return own_ && glXMakeContextCurrent(display_, None, None, own_); }
+  void release_current() override { glXMakeContextCurrent(display_, None, None, nullptr); }
+  bool application_is_current() const override { return glXGetCurrentContext() == application_; }
+
+  Display* display_;
+  GLXContext application_;
+  GLXContext own_ = nullptr;
+};
+
+} // namespace
+
+std::shared_ptr<GlContext> GlContext::through_glx(void* display, void* application) {
+  return std::make_shared<GlxContext>(static_cast<Display*>(display),
+                                      static_cast<GLXContext>(application));
+}
+
+} // namespace weft

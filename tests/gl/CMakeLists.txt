@@ -1,0 +1,13 @@
+find_package(OpenGL REQUIRED COMPONENTS EGL GLX OpenGL)
+find_package(X11 REQUIRED)
+
+add_executable(weft-test-gl sharing_test.cpp gl_contexts.cpp)
+target_link_libraries(weft-test-gl PRIVATE
+  weft_test_support OpenGL::EGL OpenGL::GLX OpenGL::OpenGL X11::X11)
+target_compile_options(weft-test-gl PRIVATE -O0)
+
+# On Mesa's software renderer, with the CPU's memory and with a device's own.
+add_test(NAME gl.egl COMMAND weft-test-gl)
+add_test(NAME gl.glx COMMAND xvfb-run --auto-servernum $<TARGET_FILE:weft-test-gl>)
+set_tests_properties(gl.egl PROPERTIES ENVIRONMENT "WEFT_DEVICES=cpu;DISPLAY=")
+set_tests_properties(gl.glx PROPERTIES ENVIRONMENT "WEFT_DEVICES=cpu,discrete:1")
