@@ -1,10 +1,7 @@
+#include "devices/cuda/discover.hpp"
 #include "devices/check/device.hpp"
 #include "devices/cpu/device.hpp"
 #include "support/settings.hpp"
-
-#if __has_include("devices/cuda/discover.hpp")
-#include "devices/cuda/discover.hpp"
-#endif
 
 namespace weft {
 
@@ -14,10 +11,8 @@ std::vector<std::unique_ptr<Device>> discover_devices() {
     devices.push_back(check::make_device());
     return devices;
   }
-#if __has_include("devices/cuda/discover.hpp")
   if (settings().gpu_devices)
     devices = cuda::discover();
-#endif
   if (settings().cpu_device)
     devices.push_back(cpu::make_host_device());
   for (unsigned index = 0; index < settings().discrete_devices; ++index)

@@ -72,6 +72,24 @@ bool parse_path(string_view text, fs::path& result) {
   return !error;
 }
 
+/// A set-user-ID program must not let its caller choose files.
+string_view variable(const char* name) {
+  const char* const value = secure_getenv(name);
+  return value != nullptr ? value : "";
+}
+
+/// The process's number among those of its job on this machine. Slurm's comes last, because ranks
+/// that mpirun starts inside an allocation all inherit one value of it.
+std::optional<unsigned> local_rank() {
+  for (const char* name : {"OMPI_COMM_WORLD_LOCAL_RANK", "MPI_LOCALRANKID",
+                           "MV2_COMM_WORLD_LOCAL_RANK", "SLURM_LOCALID"}) {
+    const string_view text = variable(name);
+    if (unsigned rank = 0; std::from_chars(text.begin(), text.end(), rank).ec == std::errc())
+      return rank;
+  }
+  return std::nullopt;
+}
+
 bool parse_devices(Settings& settings, string_view text) {
   Settings chosen = settings;
   chosen.cpu_device = chosen.gpu_devices = false;
@@ -79,11 +97,13 @@ bool parse_devices(Settings& settings, string_view text) {
     const size_t end = std::min(text.find(',', start), text.size());
     const std::string word = normalised(text.substr(start, end - start));
     start = end + 1;
+    if (word == "auto")
+      chosen.local_rank = local_rank();
     if (word == "cpu")
       chosen.cpu_device = true;
     else if (word == "gpu")
       chosen.gpu_devices = true;
-    else if (word == "all")
+    else if (word == "all" || word == "auto")
       chosen.cpu_device = chosen.gpu_devices = true;
     else if (word == "discrete")
       chosen.discrete_devices = 1;
@@ -116,7 +136,8 @@ bool parse_keep_files(Settings& settings, string_view text) {
 }
 
 constexpr SettingRow table[] = {
-    {"WEFT_DEVICES", "a comma-separated list of cpu, gpu, all and discrete:N, with N from 1 to 16",
+    {"WEFT_DEVICES",
+     "a comma-separated list of cpu, gpu, all, auto and discrete:N, with N from 1 to 16",
      parse_devices},
     {"WEFT_THREADS", "a number from 1 to 4096",
      [](Settings& s, string_view text) { return parse_count(text, 4096, s.threads); }},
@@ -140,12 +161,6 @@ constexpr SettingRow table[] = {
     {"WEFT_TRACE", "a file",
      [](Settings& s, string_view text) { return parse_path(text, s.trace); }},
 };
-
-/// A set-user-ID program must not let its caller choose files.
-string_view variable(const char* name) {
-  const char* const value = secure_getenv(name);
-  return value != nullptr ? value : "";
-}
 
 fs::path default_cache_dir() {
   if (const fs::path caches = variable("XDG_CACHE_HOME"); caches.is_absolute())

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
@@ -12,10 +13,11 @@ enum class CpuLevel { detect, sse4, avx2, avx512 };
 
 /// The WEFT_* environment variables. A bad value is reported on stderr and leaves the default.
 struct Settings {
-  bool cpu_device = true;        ///< WEFT_DEVICES
-  bool gpu_devices = true;       ///< WEFT_DEVICES
-  unsigned discrete_devices = 0; ///< WEFT_DEVICES
-  unsigned threads = 0;          ///< WEFT_THREADS; 0 is one for each core that the process may use
+  bool cpu_device = true;             ///< WEFT_DEVICES
+  bool gpu_devices = true;            ///< WEFT_DEVICES
+  unsigned discrete_devices = 0;      ///< WEFT_DEVICES
+  std::optional<unsigned> local_rank; ///< WEFT_DEVICES=auto; it chooses one of the GPUs
+  unsigned threads = 0; ///< WEFT_THREADS; 0 is one for each core that the process may use
   CpuLevel cpu_level = CpuLevel::detect; ///< WEFT_CPU
   bool cache = true;                     ///< WEFT_CACHE
   std::filesystem::path cache_dir;       ///< WEFT_CACHE_DIR; empty if there is no home

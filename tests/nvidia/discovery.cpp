@@ -47,6 +47,23 @@ TEST(Discovery, LeavesOutAnOldCard) {
   });
 }
 
+void expect_own_card(const char* variable, const char* rank, const char* name) {
+  describe_machine("90,61,80,86");
+  setenv("WEFT_DEVICES", "auto", 1);
+  setenv("SLURM_LOCALID", "0", 1);
+  setenv(variable, rank, 1);
+  EXPECT_EQ(gpu_count(), 1U);
+  EXPECT_EQ(name_of(first_device(CL_DEVICE_TYPE_DEFAULT)), name);
+}
+
+TEST(Discovery, GivesAnMpiRankItsOwnCard) {
+  IN_NEW_PROCESS({ expect_own_card("OMPI_COMM_WORLD_LOCAL_RANK", "1", "Mock sm_80"); });
+}
+
+TEST(Discovery, DealsCardsRoundAgainToFurtherSlurmTasks) {
+  IN_NEW_PROCESS({ expect_own_card("SLURM_LOCALID", "5", "Mock sm_86"); });
+}
+
 TEST(Discovery, ListsTheCpuQuietlyWithoutACard) {
   IN_NEW_PROCESS({
     describe_machine("");

@@ -6,6 +6,7 @@
 #include "devices/cuda/cuda_device.hpp"
 #include "support/error.hpp"
 #include "support/log.hpp"
+#include "support/settings.hpp"
 
 #include <fmt/format.h>
 
@@ -70,7 +71,10 @@ std::vector<std::unique_ptr<Device>> discover() {
     return devices;
   try {
     const std::optional<std::vector<int>> counted = ordinals_from_census();
-    for (const int ordinal : counted ? *counted : ordinals_from_cuda())
+    std::vector<int> ordinals = counted ? *counted : ordinals_from_cuda();
+    if (const std::optional<unsigned> rank = settings().local_rank; rank && !ordinals.empty())
+      ordinals = {ordinals[*rank % ordinals.size()]};
+    for (const int ordinal : ordinals)
       devices.push_back(make_device(ordinal));
   } catch (const Error& error) {
     log(fmt::format("NVIDIA GPUs are left out: {}", error.what()));
