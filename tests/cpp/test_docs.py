@@ -15,7 +15,7 @@ EXAMPLE = re.compile(r"```cpp\n(#include[^`]*)```[^`]*```text\n([^`]*)```")
 class Docs(unittest.TestCase):
     def test_programs_print_what_is_shown(self):
         examples = EXAMPLE.findall((ROOT / "docs/cpp.md").read_text())
-        self.assertEqual(len(examples), 3)
+        self.assertEqual(len(examples), 4)
         for source, output in examples:
             with self.subTest(output), tempfile.TemporaryDirectory() as folder:
                 program = Path(folder, "example")
