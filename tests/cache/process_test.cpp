@@ -1,7 +1,7 @@
 // The compiler process as the application sees it, or rather does not.
-#include "artifact/channel.hpp"
 #include "artifact/cpu_target.hpp"
 #include "artifact/wire.hpp"
+#include "compilers.hpp"
 #include "runtime/build/builder.hpp"
 #include "runtime/build/compiler_pool.hpp"
 #include "scratch.hpp"
@@ -14,7 +14,6 @@
 #include <fcntl.h>
 #include <future>
 #include <poll.h>
-#include <set>
 #include <sys/syscall.h>
 #include <sys/wait.h>
 #include <thread>
@@ -43,26 +42,6 @@ std::string endless_source() {
     source += "#define A" + std::to_string(i) + " A" + std::to_string(i - 1) + " A" +
               std::to_string(i - 1) + "\n";
   return source + "A50\n";
-}
-
-std::string read_or_nothing(const fs::path& path) {
-  try {
-    return read_file(path);
-  } catch (const std::system_error&) {
-    return "";
-  }
-}
-
-/// Each holds a pidfd of its application.
-std::set<pid_t> compilers_of(pid_t application) {
-  std::set<pid_t> compilers;
-  const std::string line = "\nPid:\t" + std::to_string(application) + "\n";
-  for (const fs::path& process : fs::directory_iterator("/proc"))
-    if (read_or_nothing(process / "comm") == "weft-compiler\n" &&
-        read_or_nothing(process / "fdinfo" / std::to_string(compiler_application)).find(line) !=
-            std::string::npos)
-      compilers.insert(std::stoi(process.filename()));
-  return compilers;
 }
 
 template <class Condition>
