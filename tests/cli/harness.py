@@ -8,7 +8,8 @@ import unittest
 from pathlib import Path
 
 HERE = Path(__file__).resolve().parent
-BUILD = Path(os.environ.get("BUILD_DIR", HERE.parents[1] / "build"))
+ROOT = HERE.parents[1]
+BUILD = Path(os.environ.get("BUILD_DIR", ROOT / "build"))
 WEFT = BUILD / "bin/weft"
 SIMPLE = BUILD / "bin/weft-simple"
 MANDELBROT = BUILD / "bin/weft-mandelbrot"
