@@ -1,6 +1,14 @@
 cmake_minimum_required(VERSION 3.25)
-project(weft VERSION 0.1.0 LANGUAGES C CXX)
+project(weft VERSION 0.1.0 LANGUAGES CXX)
 
+include(cmake/Layer.cmake)
+option(WEFT_BUILD_PLATFORM "Build the OpenCL platform, and not only the C++ layer"
+       ${PROJECT_IS_TOP_LEVEL})
+if(NOT WEFT_BUILD_PLATFORM)
+  return()
+endif()
+
+enable_language(C)
 option(WEFT_BUILD_TESTS "Build the tests" ON)
 set(WEFT_SANITIZE "" CACHE STRING "Sanitizers for the library, as -fsanitize= names them")
 
@@ -23,9 +31,8 @@ if(NOT WEFT_SANITIZE)
   add_subdirectory(src/cli)
   add_subdirectory(examples)
   include(cmake/Product.cmake)
-  if(EXISTS "${PROJECT_SOURCE_DIR}/bench/CMakeLists.txt")
-    add_subdirectory(bench)
-  endif()
+  add_subdirectory(packaging)
+  add_subdirectory(bench)
 endif()
 
 if(WEFT_BUILD_TESTS)

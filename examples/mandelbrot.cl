@@ -27,3 +27,11 @@ kernel void mandelbrot(global uint* band, int first_row, int row_step, double le
   uint colour = wave(phase + 256) | wave(phase + 296) << 8 | wave(phase + 376) << 16;
   band[row * size + column] = 0xff000000 | (steps < limit ? colour : 0);
 }
+
+// Puts the rows of a frame in order.
+kernel void arrange(global uint* picture, global const uint* frame, int row_step) {
+  int size = get_global_size(0);
+  int column = get_global_id(0);
+  int row = get_global_id(1);
+  picture[row * row_step % size * size + column] = frame[row * size + column];
+}

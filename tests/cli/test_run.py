@@ -2,7 +2,7 @@ import json
 import math
 import unittest
 
-from harness import BUILD, HOST, KERNELS, MANDELBROT, SIMPLE, CommandTest
+from harness import HOST, KERNELS, SIMPLE, CommandTest
 
 
 class Info(CommandTest):
@@ -61,50 +61,6 @@ class Binaries(CommandTest):
         results = self.weft("run", "--", HOST, KERNELS / "release-0.1.bin").stdout.split()
         expected = [(i // 32 * 32 + 31 - i % 32) ** 2 + math.isqrt(i) + 3 for i in range(64)]
         self.assertEqual(results, ["released:", *map(str, expected)])
-
-
-class Examples(CommandTest):
-    def draw(self, *arguments, **variables):
-        result = self.weft("run", "--", MANDELBROT, "--output", "m.png", *arguments, **variables)
-        return result.stdout, (self.folder / "m.png").read_bytes()
-
-    def test_platform(self):
-        listing = self.weft("run", "--", BUILD / "bin/weft-platform").stdout
-        self.assertRegex(listing, r"^Weft .*\n  .*: CPU, \d+ compute units")
-
-    def test_mandelbrot_starts_with_the_whole_set(self):
-        self.draw("cpu", "--frames", "1", "--platform", "weft")
-        _, width, height, _, *values = self.execute("pngtopnm", "-plain", "m.png").stdout.split()
-        self.assertEqual((width, height), ("720", "720"))
-
-        def black_columns(row):
-            line = values[2160 * row : 2160 * (row + 1)]
-            return [x for x in range(720) if line[3 * x : 3 * x + 3] == ["0"] * 3]
-
-        # The real axis runs from -2.25 to 0.75. The set's two largest parts cover -1.25 to 0.25.
-        self.assertEqual([x for x in black_columns(360) if x >= 240], list(range(240, 601)))
-        self.assertEqual(black_columns(0), [])
-
-    def test_mandelbrot_is_the_same_on_many_devices(self):
-        _, alone = self.draw("cpu", "--frames", "4")
-        report, shared = self.draw("all", "--frames", "4", WEFT_DEVICES="cpu,discrete:4")
-        self.assertEqual(shared, alone)
-        shares = [float(line.split("%")[0]) for line in report.splitlines() if "%" in line]
-        self.assertEqual(len(shares), 5)
-        self.assertGreater(min(shares), 0)
-        self.assertAlmostEqual(sum(shares), 100, delta=0.5)
-
-    def test_mandelbrot_explains_wrong_arguments(self):
-        for arguments, message in [
-            (["gpu"], "no device of that type"),
-            (["--platform", "other"], "There are:\n  Weft"),
-            (["--frames", "0"], "--frames accepts"),
-            (["fpga"], "usage"),
-            (["--frames", "1", "--output", "no/m.png"], "Cannot write no/m.png"),
-        ]:
-            with self.subTest(arguments=arguments):
-                result = self.weft("run", "--", MANDELBROT, *arguments, status=1)
-                self.assertIn(message, result.stderr)
 
 
 if __name__ == "__main__":

@@ -31,7 +31,8 @@ class Trace(CommandTest):
     def test_each_device_has_its_own_tracks(self):
         _, events = self.trace(MANDELBROT, "--frames", "2", WEFT_DEVICES="cpu,discrete:2")
         tracks = {event["tid"]: event["args"]["name"] for event in events if event["ph"] == "M"}
-        kernels = [tracks[event["tid"]] for event in self.spans(events, "kernel")]
+        bands = [span for span in self.spans(events, "kernel") if span["name"] == "mandelbrot"]
+        kernels = [tracks[span["tid"]] for span in bands]
         self.assertEqual([kernels.count(track) for track in set(kernels)], [2, 2, 2])
 
     def test_follows_child_processes_and_survives_a_crash(self):

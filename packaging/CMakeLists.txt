@@ -1,0 +1,46 @@
+# What is installed, and the packages. Each part finds the others relative to itself, so the
+# folders under the prefix are fixed.
+set_target_properties(weft-compiler PROPERTIES INSTALL_RPATH "$ORIGIN/bundled")
+install(TARGETS weft_cli weft-platform weft-simple weft-mandelbrot DESTINATION bin)
+install(TARGETS weft DESTINATION lib)
+install(TARGETS weft-compiler DESTINATION lib/weft)
+install(DIRECTORY ../examples DESTINATION share/weft PATTERN CMakeLists.txt EXCLUDE)
+install(DIRECTORY ../bindings DESTINATION share/weft PATTERN __pycache__ EXCLUDE)
+install(DIRECTORY ../docs DESTINATION share/doc/weft)
+install(FILES ../README.md ../LICENSE copyright DESTINATION share/doc/weft)
+install(FILES weft.1 DESTINATION share/man/man1)
+install(FILES completion.bash DESTINATION share/bash-completion/completions RENAME weft)
+
+# The file has to hold the library's absolute path, so it is written when the prefix is known.
+install(CODE [[
+  cmake_path(ABSOLUTE_PATH CMAKE_INSTALL_PREFIX NORMALIZE OUTPUT_VARIABLE prefix)
+  cmake_path(APPEND prefix lib/libweft.so OUTPUT_VARIABLE library)
+  set(icd "${prefix}/etc/OpenCL/vendors/weft.icd")
+  if(prefix MATCHES "^/usr/?$")
+    set(icd /etc/OpenCL/vendors/weft.icd)
+  endif()
+  message(STATUS "Installing: $ENV{DESTDIR}${icd}")
+  file(WRITE "$ENV{DESTDIR}${icd}" "${library}\n")
+  list(APPEND CMAKE_INSTALL_MANIFEST_FILES "${icd}")
+]])
+
+set(CPACK_GENERATOR DEB TGZ)
+set(CPACK_PACKAGE_DIRECTORY "${PROJECT_BINARY_DIR}/packaging")
+set(CPACK_OUTPUT_FILE_PREFIX "${PROJECT_BINARY_DIR}/packages")
+set(CPACK_PACKAGE_FILE_NAME "weft-${PROJECT_VERSION}-linux-${CMAKE_SYSTEM_PROCESSOR}")
+set(CPACK_PACKAGE_CONTACT "The Weft authors")
+set(CPACK_PACKAGE_DESCRIPTION_SUMMARY "OpenCL platform for the CPU and NVIDIA GPUs")
+set(CPACK_PACKAGE_DESCRIPTION "Weft runs unmodified OpenCL programs on the CPU and on NVIDIA GPUs in one
+context, and lets kernels be checked, traced and debugged in gdb. A C++ layer
+with streams comes with it.")
+set(CPACK_STRIP_FILES ON)
+set(CPACK_VERBATIM_VARIABLES ON)
+set(CPACK_PRE_BUILD_SCRIPTS "${CMAKE_CURRENT_SOURCE_DIR}/Finish.cmake")
+
+set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
+set(CPACK_DEBIAN_PACKAGE_SECTION libs)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PACKAGE_PROVIDES opencl-icd)
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS llvm-spirv-15)
+set(CPACK_DEBIAN_PACKAGE_SUGGESTS "gdb, ocl-icd-opencl-dev")
+include(CPack)
