@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include <bit>
 #include <cstring>
 
 namespace weft::check {
@@ -187,7 +188,7 @@ void* read_or_update(const Access& access, const CheckSite& site) {
 [[gnu::noinline]] void* read_words(CheckItem* check_item, uint32_t site, uint32_t object,
                                    std::byte* address) {
   const auto& item = static_cast<const Item&>(*check_item);
-  const auto& group = static_cast<const Group&>(*item.group);
+  auto& group = static_cast<Group&>(*item.group);
   const CheckSite& place = group.site(site);
   const Region& region = group.regions.object(object);
   const uint64_t offset = region.offset_of(item, address);
@@ -199,6 +200,9 @@ void* read_or_update(const Access& access, const CheckSite& site) {
     return address;
   if ((first | place.size) % 4 != 0)
     return check_access(check_item, site, object, address);
+  if (region.local_slots != nullptr && place.size == 4 && place.alignment <= 4 && offset % 4 == 0)
+    group.local_words[site] = {address - offset, region.local_slots,
+                               static_cast<uint32_t>(region.size / 4), object};
 
   const Record record(group.first_item() + item.index, item.epoch, place.line, Record::read);
   for (uint64_t word = first / 4; word < (first + place.size) / 4; ++word)
@@ -212,12 +216,12 @@ void* read_or_update(const Access& access, const CheckSite& site) {
 /// and that nobody has written since. There is nothing new to find or to record.
 void* on_access(CheckItem* item, uint32_t site, uint32_t object, std::byte* address) {
   const auto& group = static_cast<const Group&>(*item->group);
-  const CheckSite& place = group.site(site);
-  const Region& region = group.regions.object(object);
-  const uint64_t offset = region.offset_of(*item, address);
-  if (region.local_slots != nullptr && place.kind == SiteKind::read && place.size == 4 &&
-      place.alignment <= 4 && offset % 4 == 0 && offset / 4 < region.size / 4) {
-    const History::Slot* const slots = region.local_slots + offset / 2;
+  const LocalWords& words = group.local_words[site];
+  // Rotating puts a misaligned offset out of range.
+  const uint64_t word =
+      std::rotr(reinterpret_cast<Address>(address) - reinterpret_cast<Address>(words.begin), 2);
+  if (word < words.count && object == words.object) [[likely]] {
+    const History::Slot* const slots = words.slots + 2 * word;
     const Record write = slots[0].load(std::memory_order_relaxed);
     const Record read = slots[1].load(std::memory_order_relaxed);
     // One branch for all, since the outcome is hard to predict.

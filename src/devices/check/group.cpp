@@ -28,6 +28,7 @@ void Group::run(const LaunchPlan& plan, std::atomic<uint64_t>& next) {
   sites_ = plan.kernel.code.sites.data();
   regions.unbind();
   regions.bind(plan);
+  local_words.assign(plan.kernel.code.sites.size(), {});
   stacks_.reserve(plan.group_items, plan.kernel.stack_bytes + spare_stack_bytes);
   items_.reserve(plan.group_items);
   static_cast<CheckGroup&>(*this) = {.range = plan.launch.range,

@@ -25,6 +25,14 @@ struct Item : CheckItem {
   std::byte* stack = nullptr;
 };
 
+/// The local array that a site last read a whole word of.
+struct LocalWords {
+  const std::byte* begin = nullptr;
+  const History::Slot* slots = nullptr;
+  uint32_t count = 0;
+  uint32_t object = 0;
+};
+
 /// Runs work-groups, one after another, on one thread. Each work-item runs until it meets others.
 class Group : public CheckGroup {
 public:
@@ -41,6 +49,7 @@ public:
 
   Regions regions;
   Faults faults;
+  std::vector<LocalWords> local_words; ///< By site
 
 private:
   void start_group(uint64_t group);
