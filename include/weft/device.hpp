@@ -46,8 +46,14 @@ public:
 
   /// Every device of every platform.
   static const std::vector<Device>& all() {
-    // Never destroyed: at exit, the platforms may have gone first.
-    static const auto& devices = *new std::vector<Device>(discover());
+    static const std::vector<Device> devices = discover();
+    // At exit, other platforms may have gone first, so their contexts are never released. Weft's
+    // are, or `weft check` would report them.
+    [[maybe_unused]] static const auto* const kept = [] {
+      auto* const others = new std::vector<Device>(devices);
+      std::erase_if(*others, [](const Device& device) { return device.platform_name() == "Weft"; });
+      return others;
+    }();
     return devices;
   }
 

@@ -63,6 +63,9 @@ class Examples(CommandTest):
             with self.subTest(name):
                 self.assertIn(words, self.example(name).stdout)
 
+    def test_the_checker_finds_nothing_in_the_cpp_layer(self):
+        self.weft("check", "--", BUILD / "bin/weft-ccode")
+
     def test_filter_takes_grey_pictures_and_explains_bad_ones(self):
         self.write("in.pgm", "P2 3 1 255 0 160 0\n")
         self.execute("sh", "-c", "pnmtopng in.pgm > in.png")
