@@ -44,6 +44,14 @@ class Build(CommandTest):
                 self.assertIn("private memory", self.weft(*command, "-o", "out").stdout)
                 self.assertEqual((self.folder / "out").read_text(), listing)
 
+    def test_a_gpu_calls_c_source_but_no_library(self):
+        self.write("k.cl", "int twice(int); kernel void k(global int* a) { *a = twice(*a); }")
+        self.write("twice.c", "int twice(int x) { return x * 12345; }")
+        self.execute("c++", "-xc", "-c", "-fPIC", "twice.c")
+        command = ["build", "k.cl", "--emit", "asm", "--target", "sm_90", "--"]
+        self.assertIn("12345", self.weft(*command, "twice.c").stdout)
+        self.assertIn("only the CPU can run", self.weft(*command, "twice.o", status=1).stderr)
+
     def test_reads_its_own_binary_on_another_target(self):
         self.weft("build", "-", "-o", "k.bin", stdin=SCALE)
         self.assertIn("kernel scale", self.weft("build", "k.bin", WEFT_CPU="sse4").stdout)
