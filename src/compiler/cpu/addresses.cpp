@@ -2,12 +2,28 @@
 
 #include <llvm/ADT/MapVector.h>
 #include <llvm/Analysis/ValueTracking.h>
+#include <llvm/IR/InlineAsm.h>
 
 #include <numeric>
 
 namespace weft::compiler::cpu {
 
 using namespace llvm;
+
+namespace {
+
+/// The value, in a register. What made it cannot be folded into its users.
+Value* hidden_from_llvm(IRBuilder<>& builder, Value* value) {
+  Type* const type = value->getType();
+  CallInst* const copy = builder.CreateCall(
+      InlineAsm::get(FunctionType::get(type, {type}, false), "", "=r,0", false), {value});
+  copy->setDoesNotAccessMemory();
+  copy->setDoesNotThrow();
+  copy->addFnAttr(Attribute::WillReturn);
+  return copy;
+}
+
+} // namespace
 
 Addresses::Addresses(Lanes& lanes, Value* pointer) : lanes_(lanes) {
   IRBuilder<>& builder = lanes.builder();
@@ -88,6 +104,23 @@ Value* Addresses::all() const {
 
 Value* Addresses::in_lane(Value* lane) const {
   return at(lanes_.builder().CreateExtractElement(indices_, lane));
+}
+
+/// Zen processors forward a store to a load that names the same registers, and do not notice that
+/// a move from a vector has changed one of them. Each wrong guess costs some 30 cycles. So indices
+/// leave the vector in pairs, and integer instructions take them apart.
+Value* Addresses::for_update(Value* lane) const {
+  IRBuilder<>& builder = lanes_.builder();
+  const auto* const number = dyn_cast<ConstantInt>(lane);
+  if (!number || indices_->getType()->getScalarSizeInBits() != 32 || lanes_.width() % 2 != 0)
+    return hidden_from_llvm(builder, in_lane(lane));
+  Value* const pairs =
+      builder.CreateBitCast(builder.CreateFreeze(indices_),
+                            FixedVectorType::get(builder.getInt64Ty(), lanes_.width() / 2));
+  Value* const pair =
+      hidden_from_llvm(builder, builder.CreateExtractElement(pairs, number->getZExtValue() / 2));
+  return at(builder.CreateTrunc(builder.CreateLShr(pair, number->getZExtValue() % 2 * 32),
+                                builder.getInt32Ty()));
 }
 
 Value* Addresses::follow(const Offsets& offsets) {

@@ -11,6 +11,8 @@ public:
 
   llvm::Value* all() const;
   llvm::Value* in_lane(llvm::Value* lane) const;
+  /// The same, for a location that is read and then written, lane after lane.
+  llvm::Value* for_update(llvm::Value* lane) const;
   /// Whether the running lanes lie at these distances from the first lane.
   llvm::Value* follow(const Offsets& offsets);
 

@@ -69,14 +69,14 @@ void widen_atomic(Lanes& lanes, AtomicRMWInst& update) {
     return lanes.define_vectors(&update, {combine(lanes, update, *identity)});
 
   const Addresses addresses(lanes, update.getPointerOperand());
+  const bool is_plain = update.getSyncScopeID() == SyncScope::SingleThread;
   const auto update_lane = [&](Value* lane) {
     Instruction* const copy = update.clone();
-    copy->setOperand(0, addresses.in_lane(lane));
+    copy->setOperand(0, is_plain ? addresses.for_update(lane) : addresses.in_lane(lane));
     copy->setOperand(1, lanes.in_lane(update.getValOperand(), lane));
     return lanes.builder().Insert(copy);
   };
   // Beside a locked instruction, a loop costs nothing.
-  const bool is_plain = update.getSyncScopeID() == SyncScope::SingleThread;
   lanes.define_vectors(&update, lanes.for_each_lane(update.getType(), update_lane, is_plain));
 }
 
