@@ -10,6 +10,8 @@ Target host_cpu_target() {
   const auto allows = [&](CpuLevel level) { return limit == CpuLevel::detect || limit >= level; };
 
   Target target{.kind = Target::Kind::cpu, .language = language_features()};
+  // On Zen 4, prefetch instructions halve the speed of streams from memory.
+  target.prefetches = !__builtin_cpu_is("amdfam19h");
   if (allows(CpuLevel::avx512) && __builtin_cpu_supports("x86-64-v4")) {
     target.processor = "x86-64-v4";
     target.sub_group_size = 16;

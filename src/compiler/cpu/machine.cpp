@@ -12,8 +12,10 @@ using namespace llvm;
 
 VectorUnit vector_unit(const weft::Target& target) {
   const unsigned bytes = target.sub_group_size * sizeof(float);
-  return {
-      .register_bytes = bytes, .registers = bytes == 64 ? 32U : 16U, .native_masks = bytes == 64};
+  return {.register_bytes = bytes,
+          .registers = bytes == 64 ? 32U : 16U,
+          .native_masks = bytes == 64,
+          .prefetches = target.prefetches};
 }
 
 std::unique_ptr<TargetMachine> make_machine(const weft::Target& target, bool optimise) {

@@ -16,6 +16,7 @@ struct VectorUnit {
   unsigned registers = 32;
   /// Masks have registers of their own, and cost nothing on loads and stores of any type.
   bool native_masks = true;
+  bool prefetches = true;
 };
 
 VectorUnit vector_unit(const Target& target);

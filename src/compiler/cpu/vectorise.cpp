@@ -167,10 +167,10 @@ private:
   /// common. A processor overlaps short, independent steps by itself, and memory streams best in
   /// order.
   unsigned wanted_parts(const Costs& costs) const {
+    const double shared = std::max(costs.shared[0], may_stack_rows() ? costs.shared[1] : 0);
     const bool streams =
         !costs.has_loop && options_.regions == 1 &&
-        (costs.vector < 64 || (costs.memory > costs.vector * 0.3 &&
-                               std::max(costs.shared[0], costs.shared[1]) < costs.vector * 0.2));
+        (costs.vector < 64 || (costs.memory > costs.vector * 0.3 && shared < costs.vector * 0.2));
     const bool mostly_irregular = costs.irregular > costs.vector * 0.75;
     const bool one_of_many = !costs.has_loop && options_.regions > 32;
     if (streams || one_of_many || costs.has_serial_atomics || (mostly_irregular && !costs.has_loop))

@@ -157,7 +157,7 @@ private:
   }
 
   void prefetch(Value* first, const Windows& windows) {
-    if (windows.starts.front() == 0)
+    if (lanes_.options().unit.prefetches && windows.starts.front() == 0)
       lanes_.prefetcher().follow(access_, first,
                                  (windows.starts.back() + windows.length) * element_bytes_);
   }
