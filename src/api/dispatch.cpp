@@ -155,22 +155,31 @@ constinit const DispatchTable weft::dispatch_table{
     clGetKernelSuggestedLocalWorkSize};
 
 WEFT_EXPORT void* clGetExtensionFunctionAddress(const char* func_name) {
-  const auto address = [](auto* function) { return reinterpret_cast<void*>(function); };
-  const std::string_view name = func_name ? func_name : "";
-  if (name == "clIcdGetPlatformIDsKHR")
-    return address(clIcdGetPlatformIDsKHR);
-  if (name == "clGetPlatformInfo") // ocl-icd asks for it here.
-    return address(clGetPlatformInfo);
-  if (name == "clCreateCommandQueueWithPropertiesKHR")
-    return address(clCreateCommandQueueWithProperties);
-  if (name == "clGetGLContextInfoKHR")
-    return address(clGetGLContextInfoKHR);
-  if (name == "clGetKernelSubGroupInfoKHR")
-    return address(clGetKernelSubGroupInfo);
-  if (name == "clGetKernelSuggestedLocalWorkSizeKHR")
-    return address(clGetKernelSuggestedLocalWorkSize);
-  if (name == "clCreateProgramWithILKHR" && takes_spirv())
-    return address(clCreateProgramWithIL);
+#define AS(name, function) {name, reinterpret_cast<void*>(function)}
+#define ITSELF(function) AS(#function, function)
+  const std::pair<std::string_view, void*> functions[] = {
+      ITSELF(clIcdGetPlatformIDsKHR),
+      ITSELF(clGetPlatformInfo), // ocl-icd asks for it here.
+      AS("clCreateCommandQueueWithPropertiesKHR", clCreateCommandQueueWithProperties),
+      AS("clGetKernelSubGroupInfoKHR", clGetKernelSubGroupInfo),
+      AS("clGetKernelSuggestedLocalWorkSizeKHR", clGetKernelSuggestedLocalWorkSize),
+      ITSELF(clGetGLContextInfoKHR),
+      ITSELF(clCreateFromGLBuffer),
+      ITSELF(clCreateFromGLRenderbuffer),
+      ITSELF(clCreateFromGLTexture),
+      ITSELF(clCreateFromGLTexture2D),
+      ITSELF(clCreateFromGLTexture3D),
+      ITSELF(clGetGLObjectInfo),
+      ITSELF(clGetGLTextureInfo),
+      ITSELF(clEnqueueAcquireGLObjects),
+      ITSELF(clEnqueueReleaseGLObjects),
+  };
+  const std::string_view wanted = func_name ? func_name : "";
+  for (const auto& [name, address] : functions)
+    if (name == wanted)
+      return address;
+  if (wanted == "clCreateProgramWithILKHR" && takes_spirv())
+    return reinterpret_cast<void*>(clCreateProgramWithIL);
   return nullptr;
 }
 

@@ -198,6 +198,14 @@ TEST_F(Sharing, AKernelReadsABufferTextureAndDrawsInARenderbuffer) {
   EXPECT_EQ(found, (std::vector{9, 9, 9, 5, 6, 7}));
 }
 
+TEST_F(Sharing, ItsFunctionsAreFoundByName) {
+  const auto create = reinterpret_cast<decltype(&clCreateFromGLBuffer)>(
+      clGetExtensionFunctionAddressForPlatform(platform(), "clCreateFromGLBuffer"));
+  ASSERT_NE(create, nullptr);
+  const Memory shared(create(context, 0, gl_buffer({1, 2}), Checked()));
+  EXPECT_EQ(info<size_t>(clGetMemObjectInfo, shared.get(), CL_MEM_SIZE), 2 * sizeof(int));
+}
+
 TEST_F(Sharing, BadObjectsGetTheSpecifiedErrors) {
   const GLuint plain = gl_texture(GL_TEXTURE_2D), packed = gl_texture(GL_TEXTURE_2D);
   glTextureStorage2D(plain, 1, GL_RGBA8, 4, 4);
