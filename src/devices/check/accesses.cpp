@@ -196,7 +196,7 @@ void* read_or_update(const Access& access, const CheckSite& site) {
   if (place.kind != SiteKind::read || offset >= region.size || place.size > region.size - offset ||
       (reinterpret_cast<Address>(address) & (place.alignment - 1)) != 0) [[unlikely]]
     return check_access(check_item, site, object, address);
-  if (region.shadow == nullptr)
+  if (region.shadow == nullptr || (!region.may_race && region.shadow->written.everything()))
     return address;
   if ((first | place.size) % 4 != 0)
     return check_access(check_item, site, object, address);
@@ -235,13 +235,34 @@ void* on_access(CheckItem* item, uint32_t site, uint32_t object, std::byte* addr
   return read_words(item, site, object, address);
 }
 
-void on_store(CheckItem* item, uint32_t site, uint32_t object, std::byte* address,
-              const void* value) {
+[[gnu::noinline]] void check_store(CheckItem* item, uint32_t site, uint32_t object,
+                                   std::byte* address, const void* value) {
   const uint64_t size = site_of(item, site).size;
   write(
       locate(item, site, object, address, Record::write, size),
       [&](uint64_t index) { return static_cast<const std::byte*>(value)[index]; },
       [&] { std::memcpy(address, value, size); });
+}
+
+/// Most stores are of one word in which nothing is wrong.
+void on_store(CheckItem* check_item, uint32_t site, uint32_t object, std::byte* address,
+              const void* value) {
+  const auto& item = static_cast<const Item&>(*check_item);
+  const auto& group = static_cast<const Group&>(*item.group);
+  const CheckSite& place = group.site(site);
+  const Region& region = group.regions.object(object);
+  const uint64_t offset = region.offset_of(item, address);
+  const uint64_t first = region.shadow_offset + offset;
+  const Record record(group.first_item() + item.index, item.epoch, place.line, Record::write);
+  if (place.size != 4 || place.alignment > 4 || !region.may_race || region.read_only ||
+      offset >= region.size || region.size - offset < 4 ||
+      (first | reinterpret_cast<Address>(address)) % 4 != 0 ||
+      !is_plain_write(group, region, first / 4, record))
+    return check_store(check_item, site, object, address, value);
+  region.shadow->written.mark(first, 4);
+  std::memcpy(address, value, 4);
+  region.shadow->history.low_slots(first / 4)->store(record.with_bytes(0xf),
+                                                     std::memory_order_release);
 }
 
 void on_fill(CheckItem* item, uint32_t site, uint32_t object, std::byte* address, uint32_t byte,

@@ -78,7 +78,7 @@ void Group::start_group(uint64_t group) {
         item.group = this;
         item.global_id = {origin[0] + x, origin[1] + y, origin[2] + z};
         item.local_id = {x, y, z};
-        item.lane = index % plan_->sub_group_size;
+        item.lane = index & (plan_->sub_group_size - 1); // A power of two
         item.index = index;
       }
 }

@@ -9,22 +9,33 @@
 
 namespace weft::check {
 
+/// Whether `other` plainly comes before `access`.
+inline bool is_settled(const Group& group, const Region& region, Record other, Record access) {
+  const uint32_t oldest_item = region.is_local ? group.first_item() : group.plan().first_item;
+  return other.item() < oldest_item || other.item() == access.item() ||
+         (other.epoch() < group.epoch() &&
+          other.item() - group.first_item() < group.plan().group_items);
+}
+
+/// Whether a write of a whole word plainly races with nothing. Otherwise it takes a RaceCheck.
+inline bool is_plain_write(const Group& group, const Region& region, uint64_t word, Record write) {
+  const History& history = region.shadow->history;
+  const History::Slot* const slots = history.low_slots(word);
+  return is_settled(group, region, slots[0].load(std::memory_order_relaxed), write) &&
+         is_settled(group, region, slots[1].load(std::memory_order_relaxed), write) &&
+         !history.uses_high_slots.load(std::memory_order_relaxed);
+}
+
 /// Records a read of a whole word, if it plainly races with nothing. Otherwise it takes a
 /// RaceCheck.
 inline bool try_plain_read(const Group& group, const Region& region, uint64_t word, Record read) {
   const History& history = region.shadow->history;
-  const uint32_t oldest_item = region.is_local ? group.first_item() : group.plan().first_item;
-  const auto is_settled = [&](Record other) {
-    return other.item() < oldest_item || other.item() == read.item() ||
-           (other.epoch() < group.epoch() &&
-            other.item() - group.first_item() < group.plan().group_items);
-  };
   History::Slot* const slots = history.low_slots(word);
   const Record last_read = slots[1].load(std::memory_order_relaxed);
-  if (!is_settled(slots[0].load(std::memory_order_relaxed)) || last_read.writes() ||
-      history.uses_high_slots.load(std::memory_order_relaxed))
+  if (!is_settled(group, region, slots[0].load(std::memory_order_relaxed), read) ||
+      last_read.writes() || history.uses_high_slots.load(std::memory_order_relaxed))
     return false;
-  if (is_settled(last_read))
+  if (is_settled(group, region, last_read, read))
     slots[1].store(read.with_bytes(0xf), std::memory_order_relaxed);
   return true;
 }

@@ -29,6 +29,8 @@ public:
            });
   }
 
+  bool everything() const { return everything_; }
+
   bool whole_word(uint64_t word) const {
     return everything_ ||
            (bits_[word / 2].load(std::memory_order_relaxed) >> word % 2 * 4 & 0xf) == 0xf;
