@@ -11,7 +11,9 @@ namespace detail {
 /// the later axes, or else of the same tile. That suits a GPU's warps and a CPU's vectors alike.
 template <class T, class Combine>
 Stream<T> fold(const Stream<T>& stream, size_t axis, Combine combine) {
-  constexpr size_t depth = 64, widest = 256;
+  constexpr size_t depth = 64;
+  // A CPU thread reads its tile in order only if the vectors that it has in flight span a row.
+  const size_t widest = stream.device().is(Kind::gpu) ? 256 : 64;
   const size_t length = stream.shape()[axis], inner = stream.shape().stride(axis);
   const size_t width = inner >= widest || length <= depth ? 1
                        : length <= depth * depth          ? depth / 2
