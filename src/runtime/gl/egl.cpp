@@ -5,8 +5,10 @@
 #include <CL/cl_gl.h>
 #include <EGL/egl.h>
 
+// NOLINTBEGIN(bugprone-macro-parentheses): it declares the name
 #define IMPORT(name)                                                                               \
   decltype(&::name) name = reinterpret_cast<decltype(&::name)>(symbol("libEGL.so.1", #name))
+// NOLINTEND(bugprone-macro-parentheses)
 
 namespace weft {
 namespace {

@@ -10,8 +10,10 @@
 // From Xlibint.h, whose macros do not mix with C++.
 extern "C" void* XESetCloseDisplay(Display*, int, int (*)(Display*, XExtCodes*));
 
+// NOLINTBEGIN(bugprone-macro-parentheses): it declares the name
 #define IMPORT(library, name)                                                                      \
   decltype(&::name) name = reinterpret_cast<decltype(&::name)>(symbol(library, #name))
+// NOLINTEND(bugprone-macro-parentheses)
 
 namespace weft {
 namespace {
