@@ -1,5 +1,7 @@
 #include "runtime/memory_commands.hpp"
 
+#include "runtime/require.hpp"
+
 #include <algorithm>
 
 namespace weft {
@@ -59,9 +61,12 @@ public:
   }
 
 private:
-  void conclude(cl_int status) noexcept override {
+  void conclude(cl_int status) noexcept override try {
     if (status == CL_COMPLETE)
       action_();
+  } catch (...) {
+    const Error error = current_error();
+    fault(error.code(), error.what());
   }
 
   std::function<void()> action_;

@@ -29,7 +29,7 @@ Ref<Command> map_command(Queue& queue, cl_command_type type, const Region& regio
                          cl_map_flags flags, void*& pointer);
 Ref<Command> unmap_command(Queue& queue, Memory& memory, const Memory::Mapping& mapping);
 
-/// Runs `action` on the host, unless a predecessor fails.
+/// Runs `action` on the host, unless a predecessor fails. If it throws, the command fails.
 Ref<Command> host_command(Queue& queue, cl_command_type type, std::function<void()> action);
 
 } // namespace weft

@@ -90,9 +90,10 @@ Region Regions::bind_buffer(Address address, size_t index) {
     region.size = extent.size != 0 ? std::min(extent.size, region.size) : region.size;
   }
   region.read_only = extent.read_only || argument.kind == Kind::constant;
-  region.may_race = plan_->finds_races && region.shadow && argument.may_write && !region.read_only;
+  const bool may_change = region.shadow && argument.may_write && !region.read_only;
+  region.may_race = plan_->finds_races && may_change;
   // What the host's code writes is not seen.
-  if (plan_->kernel.info.calls_host && region.shadow && argument.may_write && !region.read_only)
+  if (plan_->kernel.info.calls_host && may_change)
     region.shadow->written.mark(region.shadow_offset, region.size);
   region.space = argument.kind == Kind::constant ? "constant" : "global";
   region.name = argument.name;

@@ -2,7 +2,7 @@
 
 #include "runtime/gl/object.hpp"
 #include "runtime/gl/opengl.hpp"
-#include "runtime/require.hpp"
+#include "runtime/memory_commands.hpp"
 
 #include <climits>
 
@@ -80,50 +80,36 @@ void copy_store(const GlContext& context, Direction direction, const GlObject& o
   GL(glDeleteBuffers)(1, &source);
 }
 
-class Exchange : public Command {
-public:
-  Exchange(Queue& queue, cl_command_type type, std::span<Memory* const> objects)
-      : Command(queue, type),
-        direction_(type == CL_COMMAND_ACQUIRE_GL_OBJECTS ? Direction::from_gl : Direction::to_gl) {
-    forbid_chaining();
-    for (Memory* memory : objects)
-      use(*memory, {0, memory->size()},
-          direction_ == Direction::from_gl ? Use::overwrite : Use::read, host_location);
-  }
-
-private:
-  void conclude(cl_int status) noexcept override try {
-    if (status != CL_COMPLETE || accesses_.empty())
-      return;
-    context().gl->run([this] {
-      for (const Access& access : accesses_)
-        if (access.memory->storage().take_changed() || direction_ == Direction::from_gl)
-          copy(*access.memory);
-    });
-  } catch (...) {
-    const Error error = current_error();
-    fault(error.code(), error.what());
-  }
-
-  void copy(const Memory& memory) const {
-    const GlContext& gl = *context().gl;
-    void* const bytes = reinterpret_cast<void*>(memory.storage().address(host_location));
-    if (memory.gl->store)
-      copy_store(gl, direction_, *memory.gl, bytes);
-    else if (memory.gl->type == CL_GL_OBJECT_RENDERBUFFER)
-      copy_renderbuffer(gl, direction_, memory, bytes);
-    else
-      copy_pixels(gl, direction_, memory, memory.gl->name, bytes);
-  }
-
-  Direction direction_;
-};
+void copy(const GlContext& context, Direction direction, const Memory& memory) {
+  void* const bytes = reinterpret_cast<void*>(memory.storage().address(host_location));
+  if (memory.gl->store)
+    copy_store(context, direction, *memory.gl, bytes);
+  else if (memory.gl->type == CL_GL_OBJECT_RENDERBUFFER)
+    copy_renderbuffer(context, direction, memory, bytes);
+  else
+    copy_pixels(context, direction, memory, memory.gl->name, bytes);
+}
 
 } // namespace
 
 Ref<Command> gl_exchange_command(Queue& queue, cl_command_type type,
                                  std::span<Memory* const> objects) {
-  return make<Exchange>(queue, type, objects);
+  const bool acquires = type == CL_COMMAND_ACQUIRE_GL_OBJECTS;
+  GlContext& context = *queue.context().gl;
+  // The command keeps the objects alive, and they their context.
+  const auto exchange = [&context, acquires, all = std::vector(objects.begin(), objects.end())] {
+    if (!all.empty())
+      context.run([&] {
+        for (const Memory* memory : all)
+          if (memory->storage().take_changed() || acquires)
+            copy(context, acquires ? Direction::from_gl : Direction::to_gl, *memory);
+      });
+  };
+  Ref<Command> command = host_command(queue, type, exchange);
+  for (Memory* memory : objects)
+    command->use(*memory, {0, memory->size()}, acquires ? Use::overwrite : Use::read,
+                 host_location);
+  return command;
 }
 
 } // namespace weft
