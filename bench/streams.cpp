@@ -3,6 +3,7 @@
 #include <weft/stream.hpp>
 
 #include <boost/compute/algorithm/copy_if.hpp>
+#include <boost/compute/algorithm/copy_n.hpp>
 #include <boost/compute/algorithm/inclusive_scan.hpp>
 #include <boost/compute/algorithm/reduce.hpp>
 #include <boost/compute/algorithm/sort.hpp>
@@ -48,17 +49,28 @@ void compare_on(const weft::Device& device) {
       [&] { compute::reduce(begin, end, &other_sum, queue); });
   if (sum != other_sum)
     throw std::runtime_error("the sums differ");
-  row(
-      "scan", [&] { weft::scan(input); },
-      [&] { compute::inclusive_scan(begin, end, output.begin(), queue); });
-  row(
-      "filter", [&] { weft::filter(input, [](const auto& x) { return x > 1U << 31; }); },
-      [&] { compute::copy_if(begin, end, output.begin(), compute::lambda::_1 > 1U << 31, queue); });
-  row(
-      "sort", [&] { weft::sort(input); },
+  // The other fills `output`, and returns the end of what it wrote.
+  const auto checked_row = [&](const char* name, const auto& ours, const auto& other) {
+    row(name, ours, other);
+    std::vector<uint32_t> expected(other() - output.begin());
+    compute::copy_n(output.begin(), expected.size(), expected.begin(), queue);
+    if (ours().read() != expected)
+      throw std::runtime_error(std::string("the results of ") + name + " differ");
+  };
+  checked_row(
+      "scan", [&] { return weft::scan(input); },
+      [&] { return compute::inclusive_scan(begin, end, output.begin(), queue); });
+  checked_row(
+      "filter", [&] { return weft::filter(input, [](const auto& x) { return x > 1U << 31; }); },
+      [&] {
+        return compute::copy_if(begin, end, output.begin(), compute::lambda::_1 > 1U << 31, queue);
+      });
+  checked_row(
+      "sort", [&] { return weft::sort(input); },
       [&] {
         compute::copy(begin, end, output.begin(), queue);
         compute::sort(output.begin(), output.end(), queue);
+        return output.end();
       });
 
   // Here the other is the same chain with each step stored.

@@ -6,6 +6,11 @@ target_compile_options(weft-test-cpp PRIVATE -O0)
 set_target_properties(weft-test-cpp PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
 add_test(NAME cpp COMMAND weft-test-cpp)
 
+# The checking device counts as a GPU, and finds races in the kernels that a GPU gets.
+add_test(NAME cpp/checked COMMAND $<TARGET_FILE_DIR:weft>/../bin/weft check -- $<TARGET_FILE:weft-test-cpp>
+         --gtest_filter=Groups.*:Streams.Reduce:Streams.ScanAndFilter:Streams.Sort)
+set_tests_properties(cpp/checked PROPERTIES ENVIRONMENT WEFT_TEST_DEVICE=gpu)
+
 # The layer has to work on other platforms too.
 if(EXISTS /etc/OpenCL/vendors/pocl.icd)
   add_test(NAME cpp/pocl COMMAND weft-test-cpp --gtest_filter=-*PastTwo*)

@@ -1,11 +1,11 @@
 // Each operation against the standard library, on seeded data of awkward lengths.
 #include "layer.hpp"
+#include "seeded.hpp"
 
 #include <weft/stream.hpp>
 
 #include <cmath>
 #include <numeric>
-#include <random>
 
 struct Pair {
   int key;
@@ -28,23 +28,6 @@ using Streams = Layer;
 // NOLINTBEGIN(performance-unnecessary-value-param): the lambdas are written as users write them
 
 constexpr std::array<size_t, 6> lengths{0, 1, 61, 4099, 16384, 70001};
-
-template <class T = int>
-std::vector<T> random_values(size_t count, int limit = 1000) {
-  std::mt19937 random(count + limit);
-  std::vector<T> values(count);
-  for (T& value : values)
-    value = static_cast<T>(std::uniform_int_distribution(-limit, limit)(random));
-  return values;
-}
-
-template <class Function>
-auto table(size_t count, Function function) {
-  std::vector<decltype(function(count))> values(count);
-  for (size_t index = 0; index < count; ++index)
-    values[index] = function(index);
-  return values;
-}
 
 TEST_F(Streams, MapWithSeveralInputsAndOutputs) {
   for (const size_t length : lengths) {
@@ -137,7 +120,7 @@ TEST_F(Streams, Reduce) {
     const auto values = random_values(length);
     EXPECT_EQ(reduce(Stream(values), 5), std::accumulate(values.begin(), values.end(), 5));
   }
-  for (const Shape& shape : {Shape(3, 70, 5), Shape(2, 130, 300), Shape(2, 0, 3)})
+  for (const Shape& shape : {Shape(3, 70, 5), Shape(2, 130, 300), Shape(2, 0, 3), Shape(3, 600, 1)})
     for (size_t axis = 0; axis < 3; ++axis) {
       const auto values = random_values(shape.size());
       const size_t inner = shape.stride(axis);

@@ -1,4 +1,4 @@
-// Work that must keep the elements' order gives each work-item a run of them.
+// On a CPU, work that must keep the elements' order gives each work-item a long run of them.
 #pragma once
 
 #include <weft/stream/core.hpp>
@@ -8,12 +8,11 @@ namespace weft::detail {
 /// A trace for a kernel whose work-item i has the elements from `first` up to `end`.
 class Chunks {
 public:
-  /// A GPU needs many short runs. A CPU needs a few long ones, each on a core of its own.
   template <class T>
-  explicit Chunks(const Stream<T>& stream, size_t length_on_gpu = 8)
-      : device_(stream.device()), elements_(stream.size()), is_gpu_(device_.is(Kind::gpu)),
-        length_(is_gpu_ ? length_on_gpu : std::max<size_t>(16381, elements_ / 251)) {
-    const std::string length = is_gpu_ ? std::to_string(length_) : trace.code.size(length_);
+  explicit Chunks(const Stream<T>& stream)
+      : device_(stream.device()), elements_(stream.size()),
+        length_(std::max<size_t>(16381, elements_ / 251)) {
+    const std::string length = trace.code.size(length_);
     trace.line("const index first = i * " + length + ';');
     trace.line("const index end = min(first + " + length + ", " + trace.code.size(elements_) +
                ");");
@@ -24,27 +23,26 @@ public:
   /// Calls `body` once, to trace what is done for each element `j` after the first `skipped`.
   template <class Body>
   void each(size_t skipped, Body body) {
-    const std::string from = std::to_string(skipped);
-    if (is_gpu_)
-      trace.line("for (int turn = " + from + "; turn < " + std::to_string(length_) +
-                 "; ++turn) { const index j = first + turn; if (j >= end) break;");
-    else
-      trace.line("for (index j = first + " + from + "; j < end; ++j) {");
+    trace.line("for (index j = first + " + std::to_string(skipped) + "; j < end; ++j) {");
     body();
     trace.line("}");
   }
 
-  /// Runs the kernel, which fills a new stream of `size` elements through out0.
+  /// Runs the kernel, which fills `output` through out0.
   template <class T>
-  Stream<T> run(size_t size) {
-    const Vector<T> output(size, device_);
+  Stream<T> run(const Vector<T>& output) {
     const std::string type = type_name<T>();
-    if (size > 0) {
-      Program program(trace.code, {type}, std::max(size, elements_ + length_));
+    if (output.size() > 0) {
+      Program program(trace.code, {type}, std::max(output.size(), elements_ + length_));
       program.prepare(device_);
-      program.run({output}, 0, count(), is_gpu_ ? 0 : 1);
+      program.run({output}, 0, count(), 1);
     }
     return output;
+  }
+
+  template <class T>
+  Stream<T> run(size_t outputs) {
+    return run(Vector<T>(outputs, device_));
   }
 
   Trace trace;
@@ -52,7 +50,6 @@ public:
 private:
   Device device_;
   size_t elements_;
-  bool is_gpu_;
   size_t length_;
 };
 

@@ -10,8 +10,10 @@ namespace weft::detail {
 /// A kernel whose body sees its work-item's number as `i`, and its outputs as out0, out1...
 class Program {
 public:
-  /// `reach` is the largest index that the body itself computes.
-  Program(const Code& body, const std::vector<std::string>& output_types, size_t reach)
+  /// `reach` is the largest index that the body itself computes. With a `group_size`, only whole
+  /// groups of that size run, so the body may have barriers.
+  Program(const Code& body, const std::vector<std::string>& output_types, size_t reach,
+          size_t group_size = 0)
       : reach_(reach) {
     const std::string statements = expand(body);
     std::string outputs;
@@ -21,10 +23,13 @@ public:
     source_ = reach_ < (1U << 30) ? "#define index int\n" : "#define index long\n";
     source_ += "#define PARAMETERS " + parameters_ + "\n#define ARGUMENTS " + arguments_ + '\n';
     source_ += declarations_ + functions_;
-    source_ += "kernel void stream(ulong items" + outputs +
-               " PARAMETERS) {\n"
-               "  const index i = get_global_id(0);\n  if (i >= (index)items)\n    return;\n" +
-               statements + "}\n";
+    if (group_size)
+      source_ +=
+          "__attribute__((reqd_work_group_size(" + std::to_string(group_size) + ", 1, 1)))\n";
+    source_ += "kernel void stream(ulong items" + outputs + " PARAMETERS) {\n";
+    if (!group_size)
+      source_ += "  const index i = get_global_id(0);\n  if (i >= (index)items)\n    return;\n";
+    source_ += statements + "}\n";
     if (source_.find("atom_cmpxchg") != std::string::npos)
       source_.insert(0, "#pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable\n");
     uses_doubles_ = source_.find(" double") != std::string::npos;
@@ -38,7 +43,7 @@ public:
   void prepare(const Device& device) {
     if (uses_doubles_ && !device.has_doubles())
       throw Error(CL_INVALID_VALUE, "the stream uses doubles, which " + device.name() + " lacks");
-    const Handle<cl_program> program = device.build(source_, "");
+    const Handle<cl_program> program = device.build(source_, "-w");
     kernel_ = create("clCreateKernel", clReleaseKernel, clCreateKernel, program.get(), "stream");
     queue_ = device.queue();
     for (Binding& binding : bindings_)

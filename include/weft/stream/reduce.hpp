@@ -1,6 +1,6 @@
 #pragma once
 
-#include <weft/stream/core.hpp>
+#include <weft/stream/groups.hpp>
 
 #include <functional>
 
@@ -47,6 +47,47 @@ Stream<T> fold(const Stream<T>& stream, size_t axis, Combine combine) {
   return finish(compute<T>(total), shape);
 }
 
+/// Reduces each of `rows` rows that lie end to end, with `start`. A group takes a part of a row.
+template <class T, class Combine>
+Stream<T> reduce_in_groups(const Stream<T>& stream, size_t rows, const T& start, Combine combine) {
+  constexpr size_t depth = 64;
+  Groups groups(stream.device(), sizeof(T));
+  Trace& trace = groups.trace;
+  const size_t length = stream.size() / rows, part = groups.width() * depth,
+               parts = (length + part - 1) / part;
+  const std::string row_parts = trace.code.size(parts), row_length = trace.code.size(length),
+                    most = std::to_string(part);
+  trace.line("const index skipped = group % " + row_parts + " * " + most + ';');
+  trace.line("const index first = group / " + row_parts + " * " + row_length + " + skipped;");
+  trace.line("const int length = min(" + row_length + " - skipped, (index)" + most + ");");
+  const auto add = [&](const std::string& total, const std::string& more) {
+    groups.assign_combined<T>(total, combine, total, more);
+  };
+
+  groups.declare_local(type_name<T>(), "totals", groups.width());
+  groups.block("if (lane < length)", [&] {
+    const std::string total = trace.define(type_name<T>(), element(stream, "first + lane").text());
+    trace.line("#pragma unroll 8");
+    groups.block("for (int k = lane + width; k < length; k += width)",
+                 [&] { add(total, trace.code.read(stream.node(), "first + k")); });
+    trace.line("totals[lane] = " + total + ';');
+  });
+  groups.block("for (int step = width / 2; step > 0; step /= 2)", [&] {
+    groups.barrier();
+    groups.block("if (lane < step && lane + step < length)",
+                 [&] { add("totals[lane]", "totals[lane + step]"); });
+  });
+  groups.block("if (lane == 0)", [&] {
+    if (parts == 1)
+      groups.assign_combined<T>("out0[group]", combine, Value<T>(start).text(), "totals[0]");
+    else
+      trace.line("out0[group] = totals[0];");
+  });
+  const Stream<T> totals =
+      groups.run(Vector<T>(rows * parts, stream.device()), rows * parts, stream.size() + part);
+  return parts == 1 ? totals : reduce_in_groups(totals, rows, start, combine);
+}
+
 } // namespace detail
 
 /// Combines the elements along one axis, and `start`, which removes that axis. The order is not
@@ -62,6 +103,11 @@ Stream<T> reduce_axis(Stream<T> stream, size_t axis, const std::type_identity_t<
     return generate(shape.size(), [&](const auto&) { return Value<T>(start); })
         .reshape(shape)
         .on(stream.device());
+  // Most lanes would idle on many short rows.
+  const size_t rows = shape.size(), length = stream.shape()[axis];
+  if (rows > 0 && stream.shape().stride(axis) == 1 && length >= std::min<size_t>(rows, 512) &&
+      detail::suits_groups(stream))
+    return detail::reduce_in_groups(stream, rows, start, combine).reshape(shape);
   for (bool first = true; stream.shape()[axis] > 1; first = false) {
     if (!first)
       evaluate(stream);
