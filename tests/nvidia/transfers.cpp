@@ -1,5 +1,7 @@
 #include "card.hpp"
 
+#include <dlfcn.h>
+
 #include <array>
 #include <cstring>
 #include <random>
@@ -46,6 +48,25 @@ TEST_F(Transfers, OutlastThePinnedBlocks) {
     check(clEnqueueReadBuffer(queue, source, CL_FALSE, at, 1, &got[at], 0, nullptr, nullptr));
   check(clFinish(queue));
   EXPECT_EQ(got, data);
+}
+
+TEST_F(Transfers, ReuseTheMemoryOfShortLivedBuffers) {
+  const auto allocations =
+      reinterpret_cast<size_t (*)()>(dlsym(RTLD_DEFAULT, "mock_cuda_allocations"));
+  const size_t before = allocations ? allocations() : 0;
+  for (size_t size = 1; size < 40'000; size += 37) {
+    const Data data = random_data(size, size);
+    const auto shortlived = buffer(data);
+    auto* const mapped = static_cast<uint8_t*>(clEnqueueMapBuffer(
+        queue, shortlived, CL_TRUE, CL_MAP_READ, 0, size, 0, nullptr, nullptr, Checked()));
+    ASSERT_TRUE(std::equal(data.begin(), data.end(), mapped)) << size;
+    check(clEnqueueUnmapMemObject(queue, shortlived, mapped, 0, nullptr, nullptr));
+    check(clEnqueueMigrateMemObjects(queue, 1, std::array{shortlived.get()}.data(), 0, 0, nullptr,
+                                     nullptr));
+    check(clFinish(queue));
+  }
+  if (allocations)
+    EXPECT_LT(allocations() - before, 200U);
 }
 
 TEST_F(Transfers, MoveRectangles) {

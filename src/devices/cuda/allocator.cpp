@@ -4,12 +4,10 @@
 
 #include <CL/cl.h>
 
-#include <algorithm>
-
 namespace weft::cuda {
 namespace {
 
-constexpr size_t most_spares = 256;
+constexpr uint64_t most_spare_pinned_bytes = 256 << 20;
 
 void check_allocation(Result result, uint64_t size) {
   if (result == Result::out_of_memory)
@@ -20,12 +18,23 @@ void check_allocation(Result result, uint64_t size) {
 
 } // namespace
 
+Allocator::Allocator(Releaser& releaser, uint64_t card_memory)
+    : releaser_(releaser),
+      card_spares_(card_memory / 32,
+                   [&releaser](Address block) {
+                     releaser.release([block] { driver().cuMemFree_v2(block); });
+                   }),
+      pinned_spares_(most_spare_pinned_bytes, [&releaser](Address block) {
+        releaser.release([block] { driver().cuMemFreeHost(reinterpret_cast<void*>(block)); });
+      }) {}
+
 template <class Attempt>
 Result Allocator::retrying(Attempt attempt) {
   const Result result = attempt();
   if (result != Result::out_of_memory)
     return result;
-  keep_spares_within(0);
+  card_spares_.clear();
+  pinned_spares_.clear();
   releaser_.flush();
   return attempt();
 }
@@ -38,54 +47,27 @@ bool Allocator::leaves_room_for_managed(uint64_t size) const {
 }
 
 Address Allocator::allocate(uint64_t size) {
-  {
-    const std::lock_guard lock(mutex_);
-    if (const auto spare = std::ranges::find(spares_, size, &Block::size); spare != spares_.end()) {
-      const Address reused = spare->address;
-      spares_.erase(spare);
-      spare_bytes_ -= size;
-      return reused;
-    }
-  }
+  if (const std::optional<Address> spare = card_spares_.take(size))
+    return *spare;
   Address address = 0;
   const Result result = retrying([&] {
     if (managed_bytes_ && !leaves_room_for_managed(size))
       return Result::out_of_memory;
-    return driver().cuMemAlloc_v2(&address, std::max<uint64_t>(size, 1));
+    return driver().cuMemAlloc_v2(&address, Spares::block_size(size));
   });
   check_allocation(result, size);
   return address;
 }
 
-void Allocator::free(Address address, uint64_t size) noexcept {
-  {
-    const std::lock_guard lock(mutex_);
-    // One that is too large to keep must not push the others out.
-    spares_.insert(size > most_spare_bytes_ ? spares_.end() : spares_.begin(), {address, size});
-    spare_bytes_ += size;
-  }
-  keep_spares_within(most_spare_bytes_);
-}
-
-void Allocator::keep_spares_within(uint64_t bytes) noexcept {
-  std::unique_lock lock(mutex_);
-  while (spare_bytes_ > bytes || spares_.size() > most_spares) {
-    const Block oldest = spares_.back();
-    spares_.pop_back();
-    spare_bytes_ -= oldest.size;
-    lock.unlock();
-    releaser_.release([oldest] { driver().cuMemFree_v2(oldest.address); });
-    lock.lock();
-  }
-}
-
 std::shared_ptr<void> Allocator::allocate_pinned(uint64_t size) {
-  void* pointer = nullptr;
-  if (retrying([&] { return driver().cuMemHostAlloc(&pointer, size, host_memory_portable); }) !=
-      Result::success)
+  void* pointer = reinterpret_cast<void*>(pinned_spares_.take(size).value_or(0));
+  const auto pin = [&] {
+    return driver().cuMemHostAlloc(&pointer, Spares::block_size(size), host_memory_portable);
+  };
+  if (!pointer && retrying(pin) != Result::success)
     return nullptr;
-  return {pointer, [this](void* memory) {
-            releaser_.release([memory] { driver().cuMemFreeHost(memory); });
+  return {pointer, [this, size](void* memory) {
+            pinned_spares_.give(reinterpret_cast<Address>(memory), size);
           }};
 }
 

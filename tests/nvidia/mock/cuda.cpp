@@ -47,6 +47,7 @@ struct Card {
   std::map<uint64_t, size_t> ranges;
   std::map<uint64_t, size_t> on_card;
   size_t used = 0;
+  size_t allocations = 0;
   std::deque<OpaqueStream> streams;
   std::deque<OpaqueEvent> events;
   std::deque<OpaqueFunction> functions;
@@ -107,6 +108,7 @@ Result allocate(uint64_t* address, size_t bytes, bool on_card) {
       return Result::out_of_memory;
     *address = reinterpret_cast<uint64_t>(std::aligned_alloc(512, (bytes + 511) / 512 * 512));
     card.ranges[*address] = bytes;
+    ++card.allocations;
     card.used += card.on_card[*address] = on_card ? bytes : 0;
     return Result::success;
   });
@@ -148,6 +150,11 @@ WEFT_CUDA_FUNCTIONS(WEFT_DECLARE)
 
 bool mock_cuda_has_started() {
   return card.started;
+}
+
+size_t mock_cuda_allocations() {
+  const std::lock_guard lock(card.mutex);
+  return card.allocations;
 }
 
 Result cuInit(unsigned) {
@@ -316,6 +323,9 @@ Result cuTexObjectDestroy(uint64_t) {
 
 Result cuStreamCreate(StreamHandle* stream, unsigned) {
   return in_context([&] { return give(stream, &card.streams.emplace_back()); });
+}
+Result cuStreamDestroy_v2(StreamHandle) {
+  return Result::success;
 }
 Result cuStreamQuery(StreamHandle stream) {
   return in_context([&] { return step_towards(*stream, stream->added); });
