@@ -1,8 +1,8 @@
 // Contexts.
-#include "runtime/gl/context.hpp"
 #include "api/devices.hpp"
 #include "api/entry.hpp"
 #include "api/info.hpp"
+#include "runtime/gl/bridge.hpp"
 
 #include <CL/cl_gl.h>
 
@@ -67,11 +67,15 @@ std::shared_ptr<GlContext> share_with_gl(const Properties& properties) {
 Ref<Context> create_context(std::vector<Ref<DeviceHandle>> devices, Properties properties,
                             Context::Notify notify, void* user_data) {
   std::shared_ptr<GlContext> gl;
+  std::shared_ptr<GlBridge> bridge;
   try {
     for (const Ref<DeviceHandle>& device : devices)
       device->info();
-    if (properties.gl_context)
+    if (properties.gl_context) {
       gl = share_with_gl(properties);
+      if (const Ref<DeviceHandle> drawing = device_of_gl(*gl, devices))
+        bridge = std::make_shared<GlBridge>(gl, drawing->device());
+    }
   } catch (const Error& error) {
     if (notify)
       notify(error.what(), nullptr, 0, user_data);
@@ -79,6 +83,7 @@ Ref<Context> create_context(std::vector<Ref<DeviceHandle>> devices, Properties p
   }
   auto context = make<Context>(std::move(devices), std::move(properties.list), notify, user_data);
   context->gl = std::move(gl);
+  context->gl_bridge = std::move(bridge);
   return context;
 }
 
@@ -149,10 +154,12 @@ cl_int clSetContextDestructorCallback(cl_context context,
 cl_int clGetGLContextInfoKHR(const cl_context_properties* properties, cl_gl_context_info param_name,
                              size_t size, void* value, size_t* size_ret) {
   return entry(nullptr, [&] {
-    share_with_gl(checked_properties(properties, CL_INVALID_VALUE));
+    const auto gl = share_with_gl(checked_properties(properties, CL_INVALID_VALUE));
     const InfoWriter info(size, value, size_ret);
     switch (param_name) {
     case CL_CURRENT_DEVICE_FOR_GL_CONTEXT_KHR:
+      if (const Ref<DeviceHandle> drawing = device_of_gl(*gl, devices_of_type(CL_DEVICE_TYPE_ALL)))
+        return info.put<cl_device_id>(drawing->handle());
       return info.list(handles_of(devices_of_type(CL_DEVICE_TYPE_DEFAULT)));
     case CL_DEVICES_FOR_GL_CONTEXT_KHR:
       return info.list(handles_of(devices_of_type(CL_DEVICE_TYPE_ALL)));

@@ -19,6 +19,19 @@ public:
   virtual ~Executable() = default;
 };
 
+/// An OpenGL buffer in a device's own memory. Its methods need the OpenGL context to be current.
+class GlLink {
+public:
+  virtual ~GlLink() = default;
+
+  /// These copy between its first bytes and memory from Device::allocate. They follow OpenGL's
+  /// earlier commands, and have finished when they return.
+  virtual void read(Address to, uint64_t size) = 0;
+  virtual void write(Address from, uint64_t size) = 0;
+  /// Not the destructor's job, since the display may have closed by then.
+  virtual void close() noexcept = 0;
+};
+
 /// Methods are thread-safe and report failure by throwing Error.
 class Device {
 public:
@@ -40,6 +53,11 @@ public:
   virtual std::shared_ptr<void> allocate_host(uint64_t /*size*/, HostMemory /*purpose*/) {
     return nullptr;
   }
+
+  /// Whether the thread's current OpenGL context keeps its objects in this device's own memory.
+  virtual bool hosts_current_gl() { return false; }
+  /// Only called if so.
+  virtual std::unique_ptr<GlLink> link_gl_buffer(uint32_t /*name*/) { return nullptr; }
 
   /// The local size for a launch that names none. It divides the global size.
   virtual Size3 choose_local_size(const KernelInfo& kernel, const Range& range) = 0;

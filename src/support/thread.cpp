@@ -37,14 +37,11 @@ sigset_t asynchronous_signals() {
   return signals;
 }
 
-} // namespace
-
-void start_thread(const char* name, size_t stack_bytes, std::function<void()> function) {
+pthread_t create(const char* name, size_t stack_bytes, std::function<void()> function) {
   auto start =
       std::make_unique<Start>(std::string(name).substr(0, max_name_length), std::move(function));
   pthread_attr_t attributes;
   pthread_attr_init(&attributes);
-  pthread_attr_setdetachstate(&attributes, PTHREAD_CREATE_DETACHED);
   pthread_attr_setguardsize(&attributes, guard_bytes);
   if (stack_bytes != 0) {
     const size_t bytes = std::max<size_t>(stack_bytes, PTHREAD_STACK_MIN);
@@ -60,6 +57,17 @@ void start_thread(const char* name, size_t stack_bytes, std::function<void()> fu
     start.reset(owned_by_thread);
     throw std::system_error(error, std::generic_category(), "cannot start a thread");
   }
+  return thread;
+}
+
+} // namespace
+
+void start_thread(const char* name, size_t stack_bytes, std::function<void()> function) {
+  pthread_detach(create(name, stack_bytes, std::move(function)));
+}
+
+void run_on_thread(const char* name, size_t stack_bytes, std::function<void()> function) {
+  pthread_join(create(name, stack_bytes, std::move(function)), nullptr);
 }
 
 } // namespace weft

@@ -11,3 +11,9 @@ add_test(NAME gl.egl COMMAND weft-test-gl)
 add_test(NAME gl.glx COMMAND xvfb-run --auto-servernum $<TARGET_FILE:weft-test-gl>)
 set_tests_properties(gl.egl PROPERTIES ENVIRONMENT "WEFT_DEVICES=cpu;DISPLAY=")
 set_tests_properties(gl.glx PROPERTIES ENVIRONMENT "WEFT_DEVICES=cpu,discrete:1")
+
+# On a card that OpenGL draws on. The mock driver runs no kernels.
+add_dependencies(weft-test-gl weft_mock_cuda weft_mock_nvml)
+add_test(NAME gl.card COMMAND weft-test-gl --gtest_filter=-*Kernel*)
+set_tests_properties(gl.card PROPERTIES ENVIRONMENT
+  "WEFT_DEVICES=cpu,gpu;WEFT_TEST_DEVICE=gpu;DISPLAY=;LD_LIBRARY_PATH=${PROJECT_BINARY_DIR}/tests/nvidia/mock")

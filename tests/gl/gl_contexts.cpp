@@ -14,8 +14,14 @@ std::vector<cl_context_properties> list(void* context, cl_context_properties kin
           reinterpret_cast<intptr_t>(display), 0};
 }
 
+/// The first device is a card if there is one, and otherwise Mesa's software renderer.
 GlContext open_egl() {
-  EGLDisplay display = eglGetPlatformDisplay(EGL_PLATFORM_SURFACELESS_MESA, nullptr, nullptr);
+  const auto list_devices =
+      reinterpret_cast<PFNEGLQUERYDEVICESEXTPROC>(eglGetProcAddress("eglQueryDevicesEXT"));
+  EGLDeviceEXT device = nullptr;
+  EGLint count = 0;
+  list_devices(1, &device, &count);
+  EGLDisplay display = eglGetPlatformDisplay(EGL_PLATFORM_DEVICE_EXT, device, nullptr);
   eglInitialize(display, nullptr, nullptr);
   eglBindAPI(EGL_OPENGL_API);
   EGLContext context = eglCreateContext(display, nullptr, nullptr, nullptr);

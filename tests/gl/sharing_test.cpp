@@ -5,6 +5,8 @@
 #define GL_GLEXT_PROTOTYPES
 #include <GL/glcorearb.h>
 
+#include <dlfcn.h>
+
 #include <algorithm>
 #include <thread>
 
@@ -100,6 +102,55 @@ TEST_F(Sharing, KernelsChangeABufferFromAnyThread) {
   check(clGetGLObjectInfo(shared, &type, &reported));
   EXPECT_EQ(std::pair(type, reported), std::pair(cl_gl_object_type{CL_GL_OBJECT_BUFFER}, name));
   EXPECT_EQ(glGetError(), GLenum{GL_NO_ERROR});
+}
+
+TEST_F(Sharing, BuffersOfChangingSizesComeAndGoBetweenDevices) {
+  const Queue first(clCreateCommandQueueWithProperties(
+      context,
+      info<std::vector<cl_device_id>>(clGetContextInfo, context.get(), CL_CONTEXT_DEVICES).front(),
+      nullptr, Checked()));
+  for (const size_t count : {5, 300'007, 9}) {
+    std::vector<int> values = table<int>(count, [](size_t i) { return i; }), found(count);
+    const GLuint name = gl_buffer(values);
+    const Memory shared(clCreateFromGLBuffer(context, CL_MEM_READ_WRITE, name, Checked()));
+    holding(shared, [&] {
+      check(clFinish(queue));
+      check(clEnqueueReadBuffer(first, shared, CL_TRUE, 0, count * sizeof(int), found.data(), 0,
+                                nullptr, nullptr));
+      EXPECT_EQ(found, values);
+      values[1] = values[3] = -7;
+      check(clEnqueueWriteBuffer(first, shared, CL_TRUE, sizeof(int), sizeof(int), &values[1], 0,
+                                 nullptr, nullptr));
+      check(clEnqueueWriteBuffer(queue, shared, CL_TRUE, 3 * sizeof(int), sizeof(int), &values[3],
+                                 0, nullptr, nullptr));
+    });
+    EXPECT_EQ(content(name, count), values);
+  }
+}
+
+TEST_F(Sharing, TheCardThatDrawsReachesTheObjectsItself) {
+  void* const driver = dlopen("libcuda.so.1", RTLD_LAZY | RTLD_NOLOAD);
+  const auto registered =
+      reinterpret_cast<int (*)()>(driver ? dlsym(driver, "mock_cuda_registered_buffers") : nullptr);
+  const std::string_view vendor = reinterpret_cast<const char*>(glGetString(GL_VENDOR));
+  if (info<cl_device_type>(clGetDeviceInfo, device, CL_DEVICE_TYPE) != CL_DEVICE_TYPE_GPU ||
+      !(registered || vendor.starts_with("NVIDIA")))
+    GTEST_SKIP() << "OpenGL does not draw on the device";
+  cl_device_id current = nullptr;
+  check(clGetGLContextInfoKHR(gl.properties.data(), CL_CURRENT_DEVICE_FOR_GL_CONTEXT_KHR,
+                              sizeof(cl_device_id), &current, nullptr));
+  EXPECT_EQ(current, device);
+  if (!registered)
+    return;
+
+  const int before = registered();
+  for (const size_t count : {1, 1000})
+    holding(Memory(clCreateFromGLBuffer(context, 0, gl_buffer(std::vector<int>(count)), Checked())),
+            [] {});
+  EXPECT_EQ(registered(), before + 1);
+  queue = {};
+  context = {};
+  EXPECT_EQ(registered(), before);
 }
 
 TEST_F(Sharing, TexturesOfEachFormatComeAndGo) {
@@ -249,6 +300,7 @@ TEST_F(Sharing, BadPropertiesGetTheSpecifiedErrors) {
 
 TEST_F(Sharing, AClosedDisplayFailsTheCommandAndNothingElse) {
   const Memory shared(clCreateFromGLBuffer(context, 0, gl_buffer({1}), Checked()));
+  holding(shared, [] {});
   gl.display.reset();
   const cl_mem handle = shared;
   cl_event event = nullptr;

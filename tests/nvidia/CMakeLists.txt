@@ -1,8 +1,10 @@
+find_package(OpenGL REQUIRED COMPONENTS OpenGL)
+
 # Stand-ins for NVIDIA's two libraries.
 set(mock_directory "${CMAKE_CURRENT_BINARY_DIR}/mock")
-add_library(weft_mock_cuda SHARED mock/cuda.cpp)
+add_library(weft_mock_cuda SHARED mock/cuda.cpp mock/cuda_gl.cpp)
 add_library(weft_mock_nvml SHARED mock/nvml.cpp)
-target_link_libraries(weft_mock_cuda PRIVATE weft_cuda)
+target_link_libraries(weft_mock_cuda PRIVATE weft_cuda OpenGL::OpenGL)
 set_target_properties(weft_mock_cuda PROPERTIES OUTPUT_NAME cuda)
 set_target_properties(weft_mock_nvml PROPERTIES OUTPUT_NAME nvidia-ml)
 set_target_properties(weft_mock_cuda weft_mock_nvml PROPERTIES

@@ -3,6 +3,7 @@
 #include "devices/cuda/allocator.hpp"
 #include "devices/cuda/card_properties.hpp"
 #include "devices/cuda/dispatcher.hpp"
+#include "devices/cuda/gl_link.hpp"
 #include "devices/cuda/loaded_kernel.hpp"
 
 #include <CL/cl.h>
@@ -55,6 +56,12 @@ public:
         throw Error(CL_MEM_OBJECT_ALLOCATION_FAILURE, "the system will pin no more memory");
       return memory;
     });
+  }
+
+  bool hosts_current_gl() override { return draws_current_gl(CardProperties(ordinal_).handle()); }
+
+  std::unique_ptr<GlLink> link_gl_buffer(uint32_t name) override {
+    return on_card([&](Session& session) { return cuda::link_gl_buffer(session.context, name); });
   }
 
   Size3 choose_local_size(const KernelInfo& /*kernel*/, const Range& range) override {

@@ -10,6 +10,7 @@ namespace weft::cuda {
 using ContextHandle = struct OpaqueContext*;
 using EventHandle = struct OpaqueEvent*;
 using FunctionHandle = struct OpaqueFunction*;
+using GraphicsHandle = struct OpaqueGraphics*;
 using ModuleHandle = struct OpaqueModule*;
 using StreamHandle = struct OpaqueStream*;
 
@@ -56,6 +57,7 @@ constexpr unsigned stream_non_blocking = 1;
 constexpr unsigned event_without_timing = 2;
 constexpr unsigned host_memory_portable = 1;
 constexpr unsigned attach_global = 1;
+constexpr int all_gl_devices = 1;
 
 struct Copy2d {
   struct Side {
@@ -134,7 +136,15 @@ struct TextureSampling {
   X(cuTexObjectCreate, uint64_t* texture, const TextureResource* resource,                         \
     const TextureSampling* sampling, const void* view)                                             \
   X(cuTexObjectDestroy, uint64_t texture)                                                          \
+  X(cuGLGetDevices_v2, unsigned* count, int* devices, unsigned room, int list)                     \
+  X(cuGraphicsGLRegisterBuffer, GraphicsHandle* resource, unsigned buffer, unsigned flags)         \
+  X(cuGraphicsUnregisterResource, GraphicsHandle resource)                                         \
+  X(cuGraphicsMapResources, unsigned count, GraphicsHandle* resources, StreamHandle stream)        \
+  X(cuGraphicsUnmapResources, unsigned count, GraphicsHandle* resources, StreamHandle stream)      \
+  X(cuGraphicsResourceGetMappedPointer_v2, uint64_t* address, size_t* bytes,                       \
+    GraphicsHandle resource)                                                                       \
   X(cuStreamCreate, StreamHandle* stream, unsigned flags)                                          \
+  X(cuStreamDestroy_v2, StreamHandle stream)                                                       \
   X(cuStreamQuery, StreamHandle stream)                                                            \
   X(cuStreamSynchronize, StreamHandle stream)                                                      \
   X(cuStreamWaitEvent, StreamHandle stream, EventHandle event, unsigned flags)                     \

@@ -34,10 +34,10 @@ void GlContext::finish_application() const {
 }
 
 void GlContext::on_new_thread(const std::function<void()>& job) {
-  const auto task = std::make_shared<std::packaged_task<void()>>(job);
-  std::future<void> result = task->get_future();
-  start_thread("weft-opengl", 8 << 20, [task] { (*task)(); });
-  result.get();
+  std::packaged_task<void()> task(job);
+  // OpenGL cleans up as a thread ends, which must not overlap with its doing so at exit.
+  run_on_thread("weft-opengl", 8 << 20, std::ref(task));
+  task.get_future().get();
 }
 
 void* GlContext::symbol(const char* library, const char* name) {

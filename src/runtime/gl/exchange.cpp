@@ -1,5 +1,6 @@
 #include "runtime/gl/exchange.hpp"
 
+#include "runtime/gl/bridge.hpp"
 #include "runtime/gl/object.hpp"
 #include "runtime/gl/opengl.hpp"
 #include "runtime/memory_commands.hpp"
@@ -13,8 +14,14 @@ namespace {
 
 enum class Direction : uint8_t { from_gl, to_gl };
 
+/// Where OpenGL puts or finds an object's bytes: at the start of a buffer, or else on the host.
+struct Stage {
+  GLuint buffer = 0;
+  void* bytes = nullptr;
+};
+
 void copy_pixels(const GlContext& context, Direction direction, const Memory& memory,
-                 GLuint texture, void* bytes) {
+                 GLuint texture, Stage stage) {
   const GlObject& object = *memory.gl;
   const auto width = static_cast<GLsizei>(object.shape.image_width),
              height = static_cast<GLsizei>(object.shape.image_height),
@@ -25,6 +32,8 @@ void copy_pixels(const GlContext& context, Direction direction, const Memory& me
   const GLint level = object.level, z = in_cube ? face : 0;
 
   const bool packs = direction == Direction::from_gl;
+  void* const bytes = stage.bytes;
+  GL(glBindBuffer)(packs ? GL_PIXEL_PACK_BUFFER : GL_PIXEL_UNPACK_BUFFER, stage.buffer);
   GL(glPixelStorei)(packs ? GL_PACK_ALIGNMENT : GL_UNPACK_ALIGNMENT, 1);
   const GLint row_length = memory.image->row_pitch / memory.image->pixel_size;
   GL(glPixelStorei)(packs ? GL_PACK_ROW_LENGTH : GL_UNPACK_ROW_LENGTH, row_length);
@@ -42,7 +51,7 @@ void copy_pixels(const GlContext& context, Direction direction, const Memory& me
 
 /// Through a texture, since a renderbuffer can only be drawn to.
 void copy_renderbuffer(const GlContext& context, Direction direction, const Memory& memory,
-                       void* bytes) {
+                       Stage stage) {
   const GlObject& object = *memory.gl;
   const auto width = static_cast<GLsizei>(object.shape.image_width),
              height = static_cast<GLsizei>(object.shape.image_height);
@@ -58,7 +67,7 @@ void copy_renderbuffer(const GlContext& context, Direction direction, const Memo
   };
   if (direction == Direction::from_gl)
     blit(frames[1], frames[0]);
-  copy_pixels(context, direction, memory, texture, bytes);
+  copy_pixels(context, direction, memory, texture, stage);
   if (direction == Direction::to_gl)
     blit(frames[0], frames[1]);
   GL(glDeleteFramebuffers)(2, frames);
@@ -66,28 +75,45 @@ void copy_renderbuffer(const GlContext& context, Direction direction, const Memo
 }
 
 void copy_store(const GlContext& context, Direction direction, const GlObject& object,
-                void* bytes) {
+                Stage stage) {
   const auto size = static_cast<GLsizeiptr>(object.store_size);
-  if (direction == Direction::from_gl) {
-    GL(glGetNamedBufferSubData)(object.store, object.store_offset, size, bytes);
-    return;
+  if (direction == Direction::from_gl && stage.buffer) {
+    GL(glCopyNamedBufferSubData)(object.store, stage.buffer, object.store_offset, 0, size);
+  } else if (direction == Direction::from_gl) {
+    GL(glGetNamedBufferSubData)(object.store, object.store_offset, size, stage.bytes);
+  } else if (stage.buffer) {
+    GL(glCopyNamedBufferSubData)(stage.buffer, object.store, 0, object.store_offset, size);
+  } else {
+    // Through a second buffer, since one from glBufferStorage may refuse the host's writes.
+    GLuint source = 0;
+    GL(glCreateBuffers)(1, &source);
+    GL(glNamedBufferStorage)(source, size, stage.bytes, 0);
+    copy_store(context, direction, object, {.buffer = source});
+    GL(glDeleteBuffers)(1, &source);
   }
-  // Through a second buffer, since one from glBufferStorage may refuse the host's writes.
-  GLuint source = 0;
-  GL(glCreateBuffers)(1, &source);
-  GL(glNamedBufferStorage)(source, size, bytes, 0);
-  GL(glCopyNamedBufferSubData)(source, object.store, 0, object.store_offset, size);
-  GL(glDeleteBuffers)(1, &source);
 }
 
-void copy(const GlContext& context, Direction direction, const Memory& memory) {
-  void* const bytes = reinterpret_cast<void*>(memory.storage().address(host_location));
+void copy(const GlContext& context, Direction direction, const Memory& memory, Stage stage) {
   if (memory.gl->store)
-    copy_store(context, direction, *memory.gl, bytes);
+    copy_store(context, direction, *memory.gl, stage);
   else if (memory.gl->type == CL_GL_OBJECT_RENDERBUFFER)
-    copy_renderbuffer(context, direction, memory, bytes);
+    copy_renderbuffer(context, direction, memory, stage);
   else
-    copy_pixels(context, direction, memory, memory.gl->name, bytes);
+    copy_pixels(context, direction, memory, memory.gl->name, stage);
+}
+
+void exchange(const Memory& memory, Direction direction, Location location) {
+  const GlContext& context = *memory.context().gl;
+  const Address address = memory.storage().address(location);
+  if (location == host_location)
+    return copy(context, direction, memory, {.bytes = reinterpret_cast<void*>(address)});
+  GlBridge& bridge = *memory.context().gl_bridge;
+  const Stage stage{.buffer = bridge.reserve(memory.size())};
+  if (direction == Direction::to_gl)
+    bridge.link().write(address, memory.size());
+  copy(context, direction, memory, stage);
+  if (direction == Direction::from_gl)
+    bridge.link().read(address, memory.size());
 }
 
 } // namespace
@@ -95,20 +121,23 @@ void copy(const GlContext& context, Direction direction, const Memory& memory) {
 Ref<Command> gl_exchange_command(Queue& queue, cl_command_type type,
                                  std::span<Memory* const> objects) {
   const bool acquires = type == CL_COMMAND_ACQUIRE_GL_OBJECTS;
-  GlContext& context = *queue.context().gl;
+  const Context& context = queue.context();
+  const bool is_bridged =
+      context.gl_bridge && &context.gl_bridge->device() == &queue.device().device();
+  const Location location = is_bridged ? queue.location() : host_location;
   // The command keeps the objects alive, and they their context.
-  const auto exchange = [&context, acquires, all = std::vector(objects.begin(), objects.end())] {
+  const auto action = [&context, acquires, location,
+                       all = std::vector(objects.begin(), objects.end())] {
     if (!all.empty())
-      context.run([&] {
+      context.gl->run([&] {
         for (const Memory* memory : all)
           if (memory->storage().take_changed() || acquires)
-            copy(context, acquires ? Direction::from_gl : Direction::to_gl, *memory);
+            exchange(*memory, acquires ? Direction::from_gl : Direction::to_gl, location);
       });
   };
-  Ref<Command> command = host_command(queue, type, exchange);
+  Ref<Command> command = host_command(queue, type, action);
   for (Memory* memory : objects)
-    command->use(*memory, {0, memory->size()}, acquires ? Use::overwrite : Use::read,
-                 host_location);
+    command->use(*memory, {0, memory->size()}, acquires ? Use::overwrite : Use::read, location);
   return command;
 }
 
