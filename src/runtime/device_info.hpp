@@ -35,6 +35,9 @@ struct DeviceInfo {
   bool shares_host_memory = false; ///< Buffers need no copy, and any host pointer works in a kernel
   bool runs_host_functions = false;
   bool partitionable = false;
+  /// A variant may rely on the values of integer arguments. On a GPU, a known value would be
+  /// divided by more exactly, and a launch's results must not depend on how many came before it.
+  bool specialises_integers = false;
 
   /// Extensions of this device's own that add nothing to the language, and their queries' values.
   std::vector<std::string> extensions;

@@ -19,7 +19,8 @@ uint64_t expected_compile_ns(const Bytes& module) {
 } // namespace
 
 LoadedKernel::LoadedKernel(LoadedProgram& program, const KernelInfo& info)
-    : program_(program), info_(info), policy_(info, expected_compile_ns(program.module())) {}
+    : program_(program), info_(info), policy_(info, expected_compile_ns(program.module()),
+                                              program.device().info().specialises_integers) {}
 
 LoadedKernel::Choice LoadedKernel::choose(Variant& facts, std::span<const std::byte> arguments) {
   Device& device = program_.device().device();
@@ -36,7 +37,6 @@ LoadedKernel::Choice LoadedKernel::choose(Variant& facts, std::span<const std::b
   if (!background_ && credit_ns_.load(std::memory_order_relaxed) != 0) {
     policy_.credit(credit_ns_.exchange(0));
     if (std::optional<Variant> earned = policy_.earn(facts)) {
-      device.trim(info_, *earned);
       if (!policy_.has(*earned))
         start_background(std::move(*earned));
     }

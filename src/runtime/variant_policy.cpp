@@ -35,8 +35,8 @@ bool is_integer(const ArgumentInfo& argument) {
 
 } // namespace
 
-VariantPolicy::VariantPolicy(const KernelInfo& kernel, uint64_t compile_ns)
-    : kernel_(kernel), compile_ns_(compile_ns) {}
+VariantPolicy::VariantPolicy(const KernelInfo& kernel, uint64_t compile_ns, bool uses_integers)
+    : kernel_(kernel), compile_ns_(compile_ns), uses_integers_(uses_integers) {}
 
 uint64_t VariantPolicy::value_of(uint32_t index, std::span<const std::byte> arguments) const {
   const ArgumentInfo& argument = kernel_.arguments[index];
@@ -61,7 +61,7 @@ bool VariantPolicy::applies(const Variant& variant, const Variant& facts,
 
 std::optional<size_t> VariantPolicy::choose(const Variant& facts,
                                             std::span<const std::byte> arguments) {
-  if (launches_++ == 0)
+  if (launches_++ == 0 && uses_integers_)
     for (uint32_t index = 0; index < kernel_.arguments.size(); ++index)
       if (is_integer(kernel_.arguments[index]))
         steady_.push_back({index, value_of(index, arguments)});

@@ -22,7 +22,7 @@ public:
   static constexpr size_t waited_limit = exact_limit + 3;
   static constexpr size_t earned_limit = 8;
 
-  VariantPolicy(const KernelInfo& kernel, uint64_t compile_ns);
+  VariantPolicy(const KernelInfo& kernel, uint64_t compile_ns, bool uses_integers);
 
   /// The best of variants() for a launch; none if it has to wait for next_for(facts).
   /// `facts` knows no integer arguments: those are read from the argument block.
@@ -50,6 +50,7 @@ private:
 
   const KernelInfo& kernel_;
   uint64_t compile_ns_;
+  bool uses_integers_;
   std::vector<Variant> variants_;
   size_t waited_ = 0;
   size_t earnings_ = 0;

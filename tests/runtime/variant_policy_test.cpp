@@ -29,7 +29,7 @@ protected:
   KernelInfo kernel{.arguments = {{.offset = 0, .size = 4, .is_integer = true},
                                   {.offset = 4, .size = 4, .is_integer = true},
                                   {.kind = ArgumentInfo::Kind::sampler}}};
-  VariantPolicy policy{kernel, compile_ns};
+  VariantPolicy policy{kernel, compile_ns, true};
   size_t compiles = 0;
 };
 
@@ -86,6 +86,20 @@ TEST_F(Variants, AHotKernelEarnsItsSteadyIntegers) {
   EXPECT_EQ(policy.sample_weight(), 0U) << "there is nothing left to gain";
   EXPECT_EQ(launch(usual(8), {8, 9}), usual(8));
   EXPECT_EQ(compiles, 1U);
+}
+
+TEST(VariantsWithoutIntegers, ExactCodeIsNeverTimed) {
+  const KernelInfo kernel{.arguments = {{.offset = 0, .size = 4, .is_integer = true}}};
+  VariantPolicy policy(kernel, compile_ns, false);
+  const Variant facts{.zero_offset = true};
+  const std::array<std::byte, 4> arguments{};
+  policy.add(facts, false);
+  for (int launch = 0; launch < 40; ++launch) {
+    EXPECT_EQ(policy.choose(facts, arguments), 0U);
+    EXPECT_EQ(policy.sample_weight(), 0U);
+  }
+  policy.credit(100 * compile_ns);
+  EXPECT_FALSE(policy.earn(facts));
 }
 
 } // namespace

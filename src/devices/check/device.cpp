@@ -25,6 +25,7 @@ DeviceInfo describe() {
   info.name = fmt::format("{} ({})", checking() ? "Weft checker" : "Weft debugger", info.name);
   std::memcpy(info.uuid.data(), digest(info.name).data(), info.uuid.size());
   info.partitionable = false;
+  info.specialises_integers = false;
   if (checking()) {
     info.shares_host_memory = false;
     info.runs_host_functions = false;
@@ -68,11 +69,8 @@ public:
   }
 
   /// Samplers and image formats only shorten the code; a debugger must see every other argument.
-  void trim(const KernelInfo& kernel, Variant& variant) override {
+  void trim(const KernelInfo& /*kernel*/, Variant& variant) override {
     variant = {.known_arguments = variant.known_arguments};
-    std::erase_if(variant.known_arguments, [&](const KnownArgument& known) {
-      return kernel.arguments[known.index].kind == ArgumentInfo::Kind::value;
-    });
   }
 
   std::unique_ptr<Executable> load(const KernelInfo& kernel, const KernelCode& code) override {

@@ -98,6 +98,7 @@ DeviceInfo describe_host() {
 
   info.shares_host_memory = true;
   info.runs_host_functions = true;
+  info.specialises_integers = true;
   info.partitionable = true;
   return info;
 }

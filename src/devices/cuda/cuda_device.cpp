@@ -72,11 +72,6 @@ public:
     const auto [x, y, z] = variant.local_size;
     if (x && is_recut(kernel, {x, y, z}))
       variant.local_size = {};
-    // A value that is known would be divided by more exactly than the card divides, and the results
-    // of a launch must not depend on how many came before it.
-    std::erase_if(variant.known_arguments, [&](const KnownArgument& known) {
-      return kernel.arguments[known.index].kind == ArgumentInfo::Kind::value;
-    });
   }
 
   std::unique_ptr<Executable> load(const KernelInfo& kernel, const KernelCode& code) override {
