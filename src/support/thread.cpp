@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <memory>
-#include <pthread.h>
 #include <string>
 #include <system_error>
 #include <unistd.h>
@@ -37,7 +36,10 @@ sigset_t asynchronous_signals() {
   return signals;
 }
 
-pthread_t create(const char* name, size_t stack_bytes, std::function<void()> function) {
+} // namespace
+
+pthread_t start_joinable_thread(const char* name, size_t stack_bytes,
+                                std::function<void()> function) {
   auto start =
       std::make_unique<Start>(std::string(name).substr(0, max_name_length), std::move(function));
   pthread_attr_t attributes;
@@ -60,14 +62,8 @@ pthread_t create(const char* name, size_t stack_bytes, std::function<void()> fun
   return thread;
 }
 
-} // namespace
-
 void start_thread(const char* name, size_t stack_bytes, std::function<void()> function) {
-  pthread_detach(create(name, stack_bytes, std::move(function)));
-}
-
-void run_on_thread(const char* name, size_t stack_bytes, std::function<void()> function) {
-  pthread_join(create(name, stack_bytes, std::move(function)), nullptr);
+  pthread_detach(start_joinable_thread(name, stack_bytes, std::move(function)));
 }
 
 } // namespace weft

@@ -3,14 +3,16 @@
 #include <csignal>
 #include <cstddef>
 #include <functional>
+#include <pthread.h>
 
 namespace weft {
 
 /// Runs `function`, which must not throw, on a detached thread that takes none of the application's
 /// asynchronous signals. `stack_bytes` may be 0 for the default. Throws std::system_error.
 void start_thread(const char* name, size_t stack_bytes, std::function<void()> function);
-/// The same, but returns once the thread has ended, with its thread-local objects destroyed.
-void run_on_thread(const char* name, size_t stack_bytes, std::function<void()> function);
+/// The same, for a thread that the caller will join.
+pthread_t start_joinable_thread(const char* name, size_t stack_bytes,
+                                std::function<void()> function);
 
 /// Gives the calling thread a signal mask for as long as it lives.
 class SignalMask {

@@ -4,6 +4,7 @@
 #include <weft/stream/node.hpp>
 
 #include <cstdlib>
+#include <cstring>
 
 namespace weft::detail {
 
@@ -122,21 +123,19 @@ private:
         declarations_ += declaration;
     std::vector<std::string> inputs(code.inputs.size()), constants(code.constants.size());
     std::string text;
-    for (const char* at = code.text.c_str(); *at;) {
-      const char letter = *at++;
-      if (letter != '@' && letter != '$') {
-        text += letter;
-        continue;
-      }
+    const char* at = code.text.c_str();
+    while (const char* const mark = std::strpbrk(at, "@$")) {
+      text.append(at, mark);
+      const char letter = *mark;
       char* end = nullptr;
-      const size_t number = std::strtoul(at, &end, 10);
+      const size_t number = std::strtoul(mark + 1, &end, 10);
       at = end;
       std::string& name = (letter == '@' ? inputs : constants)[number];
       if (name.empty())
         name = letter == '@' ? name_of(code.inputs[number]) : name_of(code.constants[number]);
       text += name;
     }
-    return text;
+    return text.append(at);
   }
 
   size_t reach_;

@@ -30,7 +30,7 @@ public:
     return *innermost();
   }
 
-  void line(const std::string& text) { code.text += "  " + text + '\n'; }
+  void line(const std::string& text) { code.text.append("  ").append(text).push_back('\n'); }
   std::string new_name() { return 'v' + std::to_string(names_++); }
 
   /// Returns the name of a new variable.

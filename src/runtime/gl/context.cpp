@@ -3,20 +3,16 @@
 #include "runtime/gl/opengl.hpp"
 #include "runtime/opencl.hpp"
 #include "runtime/require.hpp"
-#include "support/thread.hpp"
 
 #include <CL/cl_gl.h>
 
 #include <dlfcn.h>
-#include <future>
 
 namespace weft {
 
 void GlContext::run(const std::function<void()>& job) {
-  const std::lock_guard lock(mutex_);
-  on_new_thread([&] {
-    require(make_current(), CL_OUT_OF_RESOURCES, "the OpenGL display has been closed");
-    const std::shared_ptr<void> current(nullptr, [this](void*) { release_current(); });
+  thread_.call([&] {
+    require(ensure_current(), CL_OUT_OF_RESOURCES, "the OpenGL display has been closed");
     WEFT_GL(*this, glGetError)(); // An earlier job may have left one.
     job();
     WEFT_GL(*this, glFinish)();
@@ -31,13 +27,6 @@ void GlContext::run(const std::function<void()>& job) {
 void GlContext::finish_application() const {
   if (application_is_current())
     WEFT_GL(*this, glFinish)();
-}
-
-void GlContext::on_new_thread(const std::function<void()>& job) {
-  std::packaged_task<void()> task(job);
-  // OpenGL cleans up as a thread ends, which must not overlap with its doing so at exit.
-  run_on_thread("weft-opengl", 8 << 20, std::ref(task));
-  task.get_future().get();
 }
 
 void* GlContext::symbol(const char* library, const char* name) {

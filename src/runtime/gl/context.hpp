@@ -1,13 +1,14 @@
 #pragma once
 
-#include <functional>
+#include "support/call_thread.hpp"
+
 #include <memory>
-#include <mutex>
 
 namespace weft {
 
 /// An OpenGL 4.5 context of Weft's own that shares objects with the application's. With it, Weft
-/// changes none of the application's bindings, and does not depend on which thread calls.
+/// changes none of the application's bindings, and does not depend on which thread calls. It
+/// stays current on a thread of its own, since NVIDIA's driver takes milliseconds to switch.
 class GlContext {
 public:
   /// Throw Error(CL_INVALID_GL_SHAREGROUP_REFERENCE_KHR) if nothing can share with `application`.
@@ -24,16 +25,14 @@ public:
   virtual void* address_of(const char* function) const = 0;
 
 protected:
-  /// Runs `job` on a thread where no context is current. Passes its exception on.
-  static void on_new_thread(const std::function<void()>& job);
   /// Of a library that stays loaded.
   static void* symbol(const char* library, const char* name);
 
-  virtual bool make_current() = 0;
-  virtual void release_current() = 0;
+  /// Called on the context's thread. False if the display has been closed.
+  virtual bool ensure_current() = 0;
   virtual bool application_is_current() const = 0;
 
-  std::mutex mutex_; ///< Held while the context is current
+  CallThread thread_{"weft-opengl", 8 << 20};
 };
 
 } // namespace weft

@@ -17,19 +17,27 @@ class EglContext final : public GlContext {
 public:
   EglContext(EGLDisplay display, EGLContext application)
       : display_(display), application_(application) {
-    on_new_thread([&] {
+    thread_.call([&] {
       constexpr EGLint version[] = {EGL_CONTEXT_MAJOR_VERSION, 4, EGL_CONTEXT_MINOR_VERSION, 5,
                                     EGL_NONE};
       eglBindAPI(EGL_OPENGL_API);
       own_ = eglCreateContext(display, nullptr, application, version);
-      const EGLint error = eglGetError();
-      eglReleaseThread();
       require(own_ != nullptr, CL_INVALID_GL_SHAREGROUP_REFERENCE_KHR,
-              "no OpenGL 4.5 context can share with CL_GL_CONTEXT_KHR: EGL error {:#x}", error);
+              "no OpenGL 4.5 context can share with CL_GL_CONTEXT_KHR: EGL error {:#x}",
+              eglGetError());
     });
   }
 
-  ~EglContext() override { eglDestroyContext(display_, own_); }
+  ~EglContext() override {
+    try {
+      thread_.call([this] {
+        // Letting go after the display's end could touch a connection that has been closed.
+        if (eglDestroyContext(display_, own_))
+          eglReleaseThread();
+      });
+    } catch (...) { // NOLINT(bugprone-empty-catch): in a forked child, the context is the parent's
+    }
+  }
 
   void* address_of(const char* function) const override {
     return reinterpret_cast<void*>(eglGetProcAddress(function));
@@ -43,13 +51,16 @@ protected:
   IMPORT(eglGetError);
   IMPORT(eglGetProcAddress);
   IMPORT(eglMakeCurrent);
+  IMPORT(eglQueryContext);
   IMPORT(eglReleaseThread);
 
 private:
-  bool make_current() override {
-    return eglBindAPI(EGL_OPENGL_API) && eglMakeCurrent(display_, nullptr, nullptr, own_);
+  bool ensure_current() override {
+    // A context stays current when its display is terminated, but its handle becomes invalid.
+    EGLint type = 0;
+    return eglQueryContext(display_, own_, EGL_CONTEXT_CLIENT_TYPE, &type) &&
+           (eglGetCurrentContext() == own_ || eglMakeCurrent(display_, nullptr, nullptr, own_));
   }
-  void release_current() override { eglReleaseThread(); }
   bool application_is_current() const override { return eglGetCurrentContext() == application_; }
 
   EGLDisplay display_;

@@ -6,6 +6,7 @@
 #include <GL/glx.h>
 
 #include <set>
+#include <utility>
 
 // From Xlibint.h, whose macros do not mix with C++.
 extern "C" void* XESetCloseDisplay(Display*, int, int (*)(Display*, XExtCodes*));
@@ -99,15 +100,20 @@ private:
                      : nullptr;
   }
 
-  void destroy() {
-    const std::lock_guard lock(mutex_);
-    if (own_)
-      glXDestroyContext(display_, own_);
-    own_ = nullptr;
+  void destroy() noexcept try {
+    thread_.call([this] {
+      if (!own_)
+        return;
+      glXMakeContextCurrent(display_, None, None, nullptr);
+      glXDestroyContext(display_, std::exchange(own_, nullptr));
+    });
+  } catch (...) { // NOLINT(bugprone-empty-catch): in a forked child, the context is the parent's
   }
 
-  bool make_current() override { return own_ && glXMakeContextCurrent(display_, None, None, own_); }
-  void release_current() override { glXMakeContextCurrent(display_, None, None, nullptr); }
+  bool ensure_current() override {
+    return own_ &&
+           (glXGetCurrentContext() == own_ || glXMakeContextCurrent(display_, None, None, own_));
+  }
   bool application_is_current() const override { return glXGetCurrentContext() == application_; }
 
   Display* display_;
