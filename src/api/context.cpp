@@ -67,14 +67,13 @@ std::shared_ptr<GlContext> share_with_gl(const Properties& properties) {
 Ref<Context> create_context(std::vector<Ref<DeviceHandle>> devices, Properties properties,
                             Context::Notify notify, void* user_data) {
   std::shared_ptr<GlContext> gl;
-  std::shared_ptr<GlBridge> bridge;
+  Ref<DeviceHandle> gl_device;
   try {
     for (const Ref<DeviceHandle>& device : devices)
       device->info();
     if (properties.gl_context) {
       gl = share_with_gl(properties);
-      if (const Ref<DeviceHandle> drawing = device_of_gl(*gl, devices))
-        bridge = std::make_shared<GlBridge>(gl, drawing->device());
+      gl_device = device_of_gl(*gl, devices);
     }
   } catch (const Error& error) {
     if (notify)
@@ -83,7 +82,7 @@ Ref<Context> create_context(std::vector<Ref<DeviceHandle>> devices, Properties p
   }
   auto context = make<Context>(std::move(devices), std::move(properties.list), notify, user_data);
   context->gl = std::move(gl);
-  context->gl_bridge = std::move(bridge);
+  context->gl_device = std::move(gl_device);
   return context;
 }
 

@@ -11,7 +11,6 @@ namespace weft {
 using Location = uint32_t;
 constexpr Location host_location = 0;
 
-class GlBridge;
 class GlContext;
 
 class Context : public Object<_cl_context, Tag::context> {
@@ -44,8 +43,8 @@ public:
   /// Unsettled user events and native kernels: the events that may be waiting for the application.
   std::atomic<uint32_t> gates = 0;
   SvmAllocations svm;
-  std::shared_ptr<GlContext> gl;       ///< Null unless it shares objects with OpenGL
-  std::shared_ptr<GlBridge> gl_bridge; ///< Null unless OpenGL draws on one of its devices
+  std::shared_ptr<GlContext> gl; ///< Null unless it shares objects with OpenGL
+  Ref<DeviceHandle> gl_device;   ///< The one of its devices that OpenGL draws on, if any
   DestructorCallbacks destructor_callbacks;
 
 private:

@@ -19,15 +19,16 @@ public:
   virtual ~Executable() = default;
 };
 
-/// An OpenGL buffer in a device's own memory. Its methods need the OpenGL context to be current.
+/// An OpenGL object in a device's own memory. Its methods need the OpenGL context to be current.
 class GlLink {
 public:
+  enum class Direction : uint8_t { from_gl, to_gl };
+
   virtual ~GlLink() = default;
 
-  /// These copy between its first bytes and memory from Device::allocate. They follow OpenGL's
-  /// earlier commands, and have finished when they return.
-  virtual void read(Address to, uint64_t size) = 0;
-  virtual void write(Address from, uint64_t size) = 0;
+  /// Copies between the object and memory from Device::allocate. It follows OpenGL's earlier
+  /// commands, and has finished when it returns.
+  virtual void copy(Direction direction, Address own) = 0;
   /// Not the destructor's job, since the display may have closed by then.
   virtual void close() noexcept = 0;
 };
@@ -56,8 +57,17 @@ public:
 
   /// Whether the thread's current OpenGL context keeps its objects in this device's own memory.
   virtual bool hosts_current_gl() { return false; }
-  /// Only called if so.
-  virtual std::unique_ptr<GlLink> link_gl_buffer(uint32_t /*name*/) { return nullptr; }
+  /// These two are only called if so, and give null for an object that the device cannot reach.
+  virtual std::unique_ptr<GlLink> link_gl_buffer(uint32_t /*name*/, uint64_t /*offset*/,
+                                                 uint64_t /*size*/) {
+    return nullptr;
+  }
+  /// The first level of a 2D texture, or a renderbuffer. The pitch is that of the device's copy.
+  virtual std::unique_ptr<GlLink> link_gl_plane(uint32_t /*name*/, uint32_t /*target*/,
+                                                uint64_t /*row_bytes*/, uint64_t /*rows*/,
+                                                uint64_t /*row_pitch*/) {
+    return nullptr;
+  }
 
   /// The local size for a launch that names none. It divides the global size.
   virtual Size3 choose_local_size(const KernelInfo& kernel, const Range& range) = 0;

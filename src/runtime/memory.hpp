@@ -4,6 +4,7 @@
 
 namespace weft {
 
+class GlBridge;
 struct GlObject;
 
 /// How an image's pixels lie in its memory object.
@@ -57,6 +58,7 @@ public:
   std::shared_ptr<const GlObject> gl; ///< The one that it mirrors
   std::vector<cl_mem_properties> properties;
 
+  std::shared_ptr<GlBridge> gl_bridge; ///< Made on first need, by the OpenGL context's thread
   DestructorCallbacks destructor_callbacks;
 
 private:

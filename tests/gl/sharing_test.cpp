@@ -131,7 +131,7 @@ TEST_F(Sharing, BuffersOfChangingSizesComeAndGoBetweenDevices) {
 TEST_F(Sharing, TheCardThatDrawsReachesTheObjectsItself) {
   void* const driver = dlopen("libcuda.so.1", RTLD_LAZY | RTLD_NOLOAD);
   const auto registered =
-      reinterpret_cast<int (*)()>(driver ? dlsym(driver, "mock_cuda_registered_buffers") : nullptr);
+      reinterpret_cast<int (*)()>(driver ? dlsym(driver, "mock_cuda_registered_objects") : nullptr);
   const std::string_view vendor = reinterpret_cast<const char*>(glGetString(GL_VENDOR));
   if (info<cl_device_type>(clGetDeviceInfo, device, CL_DEVICE_TYPE) != CL_DEVICE_TYPE_GPU ||
       !(registered || vendor.starts_with("NVIDIA")))
@@ -144,12 +144,11 @@ TEST_F(Sharing, TheCardThatDrawsReachesTheObjectsItself) {
     return;
 
   const int before = registered();
-  for (const size_t count : {1, 1000})
-    holding(Memory(clCreateFromGLBuffer(context, 0, gl_buffer(std::vector<int>(count)), Checked())),
-            [] {});
+  Memory shared(clCreateFromGLBuffer(context, 0, gl_buffer({1, 2}), Checked()));
+  holding(shared, [] {});
+  holding(shared, [] {});
   EXPECT_EQ(registered(), before + 1);
-  queue = {};
-  context = {};
+  shared = {};
   EXPECT_EQ(registered(), before);
 }
 
@@ -161,6 +160,7 @@ TEST_F(Sharing, TexturesOfEachFormatComeAndGo) {
   };
   for (const Format& format : std::initializer_list<Format>{
            {GL_RGBA, GL_RGBA, GL_UNSIGNED_BYTE, {CL_RGBA, CL_UNORM_INT8}, 4},
+           {GL_RGBA8, GL_RGBA, GL_UNSIGNED_BYTE, {CL_RGBA, CL_UNORM_INT8}, 4},
            {GL_SRGB8_ALPHA8, GL_RGBA, GL_UNSIGNED_BYTE, {CL_sRGBA, CL_UNORM_INT8}, 4},
            {GL_R8_SNORM, GL_RED, GL_BYTE, {CL_R, CL_SNORM_INT8}, 1},
            {GL_RG16, GL_RG, GL_UNSIGNED_SHORT, {CL_RG, CL_UNORM_INT16}, 4},
@@ -296,6 +296,30 @@ TEST_F(Sharing, BadPropertiesGetTheSpecifiedErrors) {
   EXPECT_EQ(code({good[0], good[3], good[2], good[3], 0}), CL_INVALID_GL_SHAREGROUP_REFERENCE_KHR);
   EXPECT_EQ(code({good[0], good[1], CL_EGL_DISPLAY_KHR, 1, CL_GLX_DISPLAY_KHR, 1, 0}),
             CL_INVALID_OPERATION);
+}
+
+TEST_F(Sharing, AnObjectThatShrankFailsTheCommandAndNothingElse) {
+  GLuint name = 0;
+  glCreateBuffers(1, &name);
+  glNamedBufferData(name, 8 << 20, nullptr, GL_STATIC_DRAW);
+  const Memory shared(clCreateFromGLBuffer(context, 0, name, Checked()));
+  holding(shared, [] {});
+  glNamedBufferData(name, 16, nullptr, GL_STATIC_DRAW);
+  const cl_mem handle = shared;
+  cl_event event = nullptr;
+  check(clEnqueueAcquireGLObjects(queue, 1, &handle, 0, nullptr, &event));
+  const Event acquired(event);
+  EXPECT_EQ(clWaitForEvents(1, &event), CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST);
+  glDeleteBuffers(1, &name);
+
+  queue = make_queue();
+  const GLuint other = gl_buffer({1, 2});
+  const Memory sound(clCreateFromGLBuffer(context, 0, other, Checked()));
+  holding(sound, [&] {
+    check(
+        clEnqueueCopyBuffer(queue, sound, sound, 0, sizeof(int), sizeof(int), 0, nullptr, nullptr));
+  });
+  EXPECT_EQ(content(other, 2), (std::vector{1, 1}));
 }
 
 TEST_F(Sharing, AClosedDisplayFailsTheCommandAndNothingElse) {

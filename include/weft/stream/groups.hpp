@@ -24,6 +24,7 @@ public:
         std::min(device.info<size_t>(CL_DEVICE_MAX_WORK_GROUP_SIZE), local_budget / lane_bytes);
     while (width_ > most)
       width_ /= 2;
+    trace.code.text.reserve(4096);
     trace.line("const index group = get_group_id(0);");
     trace.line("const int lane = get_local_id(0), width = " + std::to_string(width_) + ';');
   }
@@ -39,8 +40,8 @@ public:
 
   /// Traces `body` between braces, after a head such as `if (...)`.
   template <class Body>
-  void block(const std::string& head, Body body) {
-    trace.line(head + " {");
+  void block(std::string_view head, Body body) {
+    trace.code.text.append("  ").append(head).append(" {\n");
     body();
     trace.line("}");
   }

@@ -20,20 +20,21 @@ public:
     std::string outputs;
     for (size_t index = 0; index < output_types.size(); ++index)
       outputs += ", global " + output_types[index] + "* out" + std::to_string(index);
+    // This runs for every launch, so the text is put together without copies.
+    source_.reserve(512 + parameters_.size() + functions_.size() + statements.size());
+    const auto add = [&](const auto&... parts) { (source_.append(parts), ...); };
     // Narrow indices are much faster. The limit leaves room for a range that is rounded up.
-    source_ = reach_ < (1U << 30) ? "#define index int\n" : "#define index long\n";
-    source_ += "#define PARAMETERS " + parameters_ + "\n#define ARGUMENTS " + arguments_ + '\n';
-    source_ += declarations_ + functions_;
+    add("#define index ", reach_ < (1U << 30) ? "int" : "long", "\n#define PARAMETERS ",
+        parameters_, "\n#define ARGUMENTS ", arguments_, "\n", declarations_, functions_);
     if (group_size)
-      source_ +=
-          "__attribute__((reqd_work_group_size(" + std::to_string(group_size) + ", 1, 1)))\n";
-    source_ += "kernel void stream(ulong items" + outputs + " PARAMETERS) {\n";
+      add("__attribute__((reqd_work_group_size(", std::to_string(group_size), ", 1, 1)))\n");
+    add("kernel void stream(ulong items", outputs, " PARAMETERS) {\n");
     if (!group_size)
-      source_ += "  const index i = get_global_id(0);\n  if (i >= (index)items)\n    return;\n";
-    source_ += statements + "}\n";
-    if (source_.find("atom_cmpxchg") != std::string::npos)
+      add("  const index i = get_global_id(0);\n  if (i >= (index)items)\n    return;\n");
+    add(statements, "}\n");
+    if (std::strstr(source_.c_str(), "atom_cmpxchg"))
       source_.insert(0, "#pragma OPENCL EXTENSION cl_khr_int64_base_atomics : enable\n");
-    uses_doubles_ = source_.find(" double") != std::string::npos;
+    uses_doubles_ = std::strstr(source_.c_str(), " double") != nullptr;
     if (uses_doubles_)
       source_.insert(0, "#pragma OPENCL EXTENSION cl_khr_fp64 : enable\n");
   }
@@ -88,8 +89,8 @@ private:
 
   std::string bind(const std::string& type, Binding binding) {
     const std::string name = 'a' + std::to_string(bindings_.size());
-    parameters_ += ", " + type + ' ' + name;
-    arguments_ += ", " + name;
+    parameters_.append(", ").append(type).append(" ").append(name);
+    arguments_.append(", ").append(name);
     bindings_.push_back(std::move(binding));
     return name;
   }
@@ -123,6 +124,7 @@ private:
         declarations_ += declaration;
     std::vector<std::string> inputs(code.inputs.size()), constants(code.constants.size());
     std::string text;
+    text.reserve(code.text.size() + 16 * constants.size());
     const char* at = code.text.c_str();
     while (const char* const mark = std::strpbrk(at, "@$")) {
       text.append(at, mark);

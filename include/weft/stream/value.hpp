@@ -30,13 +30,19 @@ public:
     return *innermost();
   }
 
-  void line(const std::string& text) { code.text.append("  ").append(text).push_back('\n'); }
+  void line(std::string_view text) { code.text.append("  ").append(text).push_back('\n'); }
   std::string new_name() { return 'v' + std::to_string(names_++); }
 
   /// Returns the name of a new variable.
   std::string define(const std::string& type, const std::string& expression) {
     const std::string name = new_name();
-    line(type + ' ' + name + " = " + expression + ';');
+    code.text.append("  ")
+        .append(type)
+        .append(" ")
+        .append(name)
+        .append(" = ")
+        .append(expression)
+        .append(";\n");
     return name;
   }
 

@@ -60,8 +60,17 @@ public:
 
   bool hosts_current_gl() override { return draws_current_gl(CardProperties(ordinal_).handle()); }
 
-  std::unique_ptr<GlLink> link_gl_buffer(uint32_t name) override {
-    return on_card([&](Session& session) { return cuda::link_gl_buffer(session.context, name); });
+  std::unique_ptr<GlLink> link_gl_buffer(uint32_t name, uint64_t offset, uint64_t size) override {
+    return on_card([&](Session& session) {
+      return cuda::link_gl_buffer(session.context, name, offset, size);
+    });
+  }
+
+  std::unique_ptr<GlLink> link_gl_plane(uint32_t name, uint32_t target, uint64_t row_bytes,
+                                        uint64_t rows, uint64_t row_pitch) override {
+    return on_card([&](Session& session) {
+      return cuda::link_gl_plane(session.context, name, target, row_bytes, rows, row_pitch);
+    });
   }
 
   Size3 choose_local_size(const KernelInfo& /*kernel*/, const Range& range) override {

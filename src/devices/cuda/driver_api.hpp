@@ -51,7 +51,7 @@ enum class Attribute : int {
 enum class FunctionAttribute : int { local_bytes = 3, max_dynamic_shared_bytes = 8 };
 enum class JitOption : int { error_log = 5, error_log_size = 6, line_info = 13 };
 enum class PointerAttribute : int { range_start = 11, range_size = 12 };
-enum class MemoryType : int { unified = 4 };
+enum class MemoryType : int { array = 3, unified = 4 };
 
 constexpr unsigned stream_non_blocking = 1;
 constexpr unsigned event_without_timing = 2;
@@ -138,11 +138,15 @@ struct TextureSampling {
   X(cuTexObjectDestroy, uint64_t texture)                                                          \
   X(cuGLGetDevices_v2, unsigned* count, int* devices, unsigned room, int list)                     \
   X(cuGraphicsGLRegisterBuffer, GraphicsHandle* resource, unsigned buffer, unsigned flags)         \
+  X(cuGraphicsGLRegisterImage, GraphicsHandle* resource, unsigned image, unsigned target,          \
+    unsigned flags)                                                                                \
   X(cuGraphicsUnregisterResource, GraphicsHandle resource)                                         \
   X(cuGraphicsMapResources, unsigned count, GraphicsHandle* resources, StreamHandle stream)        \
   X(cuGraphicsUnmapResources, unsigned count, GraphicsHandle* resources, StreamHandle stream)      \
   X(cuGraphicsResourceGetMappedPointer_v2, uint64_t* address, size_t* bytes,                       \
     GraphicsHandle resource)                                                                       \
+  X(cuGraphicsSubResourceGetMappedArray, void** array, GraphicsHandle resource, unsigned index,    \
+    unsigned level)                                                                                \
   X(cuStreamCreate, StreamHandle* stream, unsigned flags)                                          \
   X(cuStreamDestroy_v2, StreamHandle stream)                                                       \
   X(cuStreamQuery, StreamHandle stream)                                                            \

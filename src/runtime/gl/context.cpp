@@ -15,7 +15,6 @@ void GlContext::run(const std::function<void()>& job) {
     require(ensure_current(), CL_OUT_OF_RESOURCES, "the OpenGL display has been closed");
     WEFT_GL(*this, glGetError)(); // An earlier job may have left one.
     job();
-    WEFT_GL(*this, glFinish)();
     const GLenum error = WEFT_GL(*this, glGetError)();
     require(
         error == GL_NO_ERROR, CL_INVALID_GL_OBJECT,

@@ -17,7 +17,7 @@ public:
 
   virtual ~GlContext() = default;
 
-  /// Runs `job` with the context current, and waits for OpenGL to finish it.
+  /// Runs `job` with the context current. Throws if OpenGL reports an error.
   void run(const std::function<void()>& job);
   /// Waits for the application's OpenGL commands, if its context is current on this thread.
   void finish_application() const;

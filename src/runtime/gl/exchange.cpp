@@ -12,7 +12,7 @@
 namespace weft {
 namespace {
 
-enum class Direction : uint8_t { from_gl, to_gl };
+using Direction = GlLink::Direction;
 
 /// Where OpenGL puts or finds an object's bytes: at the start of a buffer, or else on the host.
 struct Stage {
@@ -102,18 +102,19 @@ void copy(const GlContext& context, Direction direction, const Memory& memory, S
     copy_pixels(context, direction, memory, memory.gl->name, stage);
 }
 
-void exchange(const Memory& memory, Direction direction, Location location) {
+void exchange(Memory& memory, Direction direction, Location location) {
   const GlContext& context = *memory.context().gl;
   const Address address = memory.storage().address(location);
   if (location == host_location)
     return copy(context, direction, memory, {.bytes = reinterpret_cast<void*>(address)});
-  GlBridge& bridge = *memory.context().gl_bridge;
-  const Stage stage{.buffer = bridge.reserve(memory.size())};
-  if (direction == Direction::to_gl)
-    bridge.link().write(address, memory.size());
-  copy(context, direction, memory, stage);
-  if (direction == Direction::from_gl)
-    bridge.link().read(address, memory.size());
+  if (!memory.gl_bridge)
+    memory.gl_bridge = std::make_shared<GlBridge>(memory);
+  const GlBridge& bridge = *memory.gl_bridge;
+  if (bridge.stage() && direction == Direction::from_gl)
+    copy(context, direction, memory, {.buffer = bridge.stage()});
+  bridge.link().copy(direction, address);
+  if (bridge.stage() && direction == Direction::to_gl)
+    copy(context, direction, memory, {.buffer = bridge.stage()});
 }
 
 } // namespace
@@ -122,17 +123,19 @@ Ref<Command> gl_exchange_command(Queue& queue, cl_command_type type,
                                  std::span<Memory* const> objects) {
   const bool acquires = type == CL_COMMAND_ACQUIRE_GL_OBJECTS;
   const Context& context = queue.context();
-  const bool is_bridged =
-      context.gl_bridge && &context.gl_bridge->device() == &queue.device().device();
-  const Location location = is_bridged ? queue.location() : host_location;
+  const Location location =
+      context.gl_device.get() == &queue.device() ? queue.location() : host_location;
   // The command keeps the objects alive, and they their context.
-  const auto action = [&context, acquires, location,
-                       all = std::vector(objects.begin(), objects.end())] {
+  const auto action = [&gl = *context.gl, acquires, location,
+                       all = std::vector(objects.begin(), objects.end())]() mutable {
+    std::erase_if(all,
+                  [&](Memory* memory) { return !memory->storage().take_changed() && !acquires; });
     if (!all.empty())
-      context.gl->run([&] {
-        for (const Memory* memory : all)
-          if (memory->storage().take_changed() || acquires)
-            exchange(*memory, acquires ? Direction::from_gl : Direction::to_gl, location);
+      gl.run([&] {
+        for (Memory* memory : all)
+          exchange(*memory, acquires ? Direction::from_gl : Direction::to_gl, location);
+        if (!acquires)
+          WEFT_GL(gl, glFinish)();
       });
   };
   Ref<Command> command = host_command(queue, type, action);

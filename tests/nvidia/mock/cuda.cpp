@@ -255,9 +255,13 @@ Result cuMemcpyAsync(uint64_t to, uint64_t from, size_t bytes, StreamHandle stre
   });
 }
 Result cuMemcpy2DAsync_v2(const Copy2d* copy, StreamHandle stream) {
-  if (std::min(copy->to.pitch, copy->from.pitch) < copy->bytes)
+  Copy2d plane = *copy;
+  for (Copy2d::Side* side : {&plane.from, &plane.to})
+    if (side->type == MemoryType::array)
+      *side = {.address = reinterpret_cast<uint64_t>(side->array), .pitch = plane.bytes};
+  if (std::min(plane.to.pitch, plane.from.pitch) < plane.bytes)
     return Result::invalid_value;
-  return enqueue(stream, [plane = *copy] {
+  return enqueue(stream, [plane] {
     for (size_t row = 0; row < plane.rows; ++row)
       std::memcpy(bytes_at(plane.to.address + row * plane.to.pitch),
                   bytes_at(plane.from.address + row * plane.from.pitch), plane.bytes);
