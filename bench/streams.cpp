@@ -15,18 +15,30 @@ namespace {
 namespace compute = boost::compute;
 using Action = std::function<void()>;
 
-/// The median of five runs, after one that builds the kernels.
 double milliseconds(const weft::Device& device, const Action& action) {
-  std::array<double, 6> times{};
-  for (double& time : times) {
-    const auto start = std::chrono::steady_clock::now();
-    action();
-    device.finish();
-    time =
-        std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();
+  const auto start = std::chrono::steady_clock::now();
+  action();
+  device.finish();
+  return std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start)
+      .count();
+}
+
+double median(std::vector<double> times) {
+  std::ranges::sort(times);
+  return times[times.size() / 2];
+}
+
+/// After a run that builds their kernels, the two take turns for a second and at least five times.
+std::pair<double, double> race(const weft::Device& device, const Action& ours,
+                               const Action& other) {
+  milliseconds(device, ours);
+  milliseconds(device, other);
+  std::vector<double> first, second;
+  for (double spent = 0; spent < 1000 || first.size() < 5; spent += first.back() + second.back()) {
+    first.push_back(milliseconds(device, ours));
+    second.push_back(milliseconds(device, other));
   }
-  std::sort(times.begin() + 1, times.end());
-  return times[3];
+  return {median(first), median(second)};
 }
 
 void compare_on(const weft::Device& device) {
@@ -40,7 +52,7 @@ void compare_on(const weft::Device& device) {
   std::printf("%s, %zu elements\n%-8s %10s %10s %6s\n", device.name().c_str(), count, "",
               "weft, ms", "other, ms", "ratio");
   const auto row = [&](const char* name, const Action& ours, const Action& other) {
-    const double first = milliseconds(device, ours), second = milliseconds(device, other);
+    const auto [first, second] = race(device, ours, other);
     std::printf("%-8s %10.3f %10.3f %6.2f\n", name, first, second, second / first);
   };
   uint32_t sum = 0, other_sum = 1;
