@@ -22,6 +22,12 @@ protected:
 
   static std::string option(const fs::path& path) { return '"' + path.string() + '"'; }
 
+  /// A GPU runs no host code.
+  bool can_run(const fs::path& file) const {
+    return file.extension() == ".c" ||
+           info<cl_device_type>(clGetDeviceInfo, device, CL_DEVICE_TYPE) != CL_DEVICE_TYPE_GPU;
+  }
+
   int result_of(cl_program program) const {
     const auto out = filled<int>(1);
     run(Kernel(clCreateKernel(program, "k", Checked())), {1}, {}, out);
@@ -41,8 +47,7 @@ protected:
 class EachKind : public CCalls, public testing::WithParamInterface<const char*> {
 protected:
   void SetUp() override {
-    if (fs::path(GetParam()).extension() != ".c" &&
-        info<cl_device_type>(clGetDeviceInfo, device, CL_DEVICE_TYPE) == CL_DEVICE_TYPE_GPU)
+    if (!can_run(GetParam()))
       GTEST_SKIP() << "a GPU runs no host code";
   }
 
@@ -138,6 +143,8 @@ TEST_P(EachKind, NamesAMissingSymbolAndAMissingFile) {
 
 TEST_F(CCalls, ABinaryHoldsItsFiles) {
   for (const fs::path original : {CALLEE_SOURCE, CALLEE_STATIC}) {
+    if (!can_run(original))
+      continue;
     const fs::path file = folder / original.filename();
     fs::copy(original, file);
     const Program first = build(version_source, option(file));
@@ -163,7 +170,8 @@ TEST_F(CCalls, AChangedFileIsNoticed) {
     fs::remove(library);
     fs::copy(version == 1 ? CALLEE_SHARED : CALLEE_CHANGED, library);
     for (const fs::path& file : {text, library})
-      EXPECT_EQ(result_of(alive.emplace_back(build(version_source, option(file)))), version);
+      if (can_run(file))
+        EXPECT_EQ(result_of(alive.emplace_back(build(version_source, option(file)))), version);
   }
 }
 
