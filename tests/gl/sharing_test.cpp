@@ -225,6 +225,25 @@ TEST_F(Sharing, TexturesOfEachTargetComeAndGo) {
   }
 }
 
+TEST_F(Sharing, EachFaceOfAMutableCubeMapIsItsOwn) {
+  constexpr GLenum first = GL_TEXTURE_CUBE_MAP_POSITIVE_X;
+  const GLuint name = gl_texture(GL_TEXTURE_CUBE_MAP);
+  glBindTexture(GL_TEXTURE_CUBE_MAP, name);
+  std::array<std::vector<uint8_t>, 6> faces;
+  for (GLenum face = 0; face < faces.size(); ++face) {
+    faces[face] = table<uint8_t>(4 * 10 * 10, [&](size_t i) { return i + 3 * face; });
+    glTexImage2D(first + face, 0, GL_RGBA8, 10, 10, 0, GL_RGBA, GL_UNSIGNED_BYTE,
+                 faces[face].data());
+  }
+  for (const GLenum face : {0, 3, 4})
+    expect_and_reverse(share_texture(first + face, 0, name), {10, 10, 1}, faces[face]);
+  for (GLenum face = 0; face < faces.size(); ++face) {
+    std::vector<uint8_t> found(faces[face].size());
+    glGetTexImage(first + face, 0, GL_RGBA, GL_UNSIGNED_BYTE, found.data());
+    EXPECT_EQ(found, faces[face]) << face;
+  }
+}
+
 TEST_F(Sharing, AKernelReadsABufferTextureAndDrawsInARenderbuffer) {
   const GLuint texture = gl_texture(GL_TEXTURE_BUFFER);
   glTextureBuffer(texture, GL_R32I, gl_buffer({5, 6, 7}));

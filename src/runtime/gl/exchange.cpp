@@ -27,9 +27,8 @@ void copy_pixels(const GlContext& context, Direction direction, const Memory& me
              height = static_cast<GLsizei>(object.shape.image_height),
              depth = static_cast<GLsizei>(object.shape.image_depth);
   const GLenum format = object.pixel_format, type = object.pixel_type;
-  const GLenum face = object.target - GL_TEXTURE_CUBE_MAP_POSITIVE_X;
-  const bool in_cube = face < 6;
-  const GLint level = object.level, z = in_cube ? face : 0;
+  const bool in_cube = object.target - GL_TEXTURE_CUBE_MAP_POSITIVE_X < 6;
+  const GLint level = object.level;
 
   const bool packs = direction == Direction::from_gl;
   void* const bytes = stage.bytes;
@@ -38,15 +37,25 @@ void copy_pixels(const GlContext& context, Direction direction, const Memory& me
   const GLint row_length = memory.image->row_pitch / memory.image->pixel_size;
   GL(glPixelStorei)(packs ? GL_PACK_ROW_LENGTH : GL_UNPACK_ROW_LENGTH, row_length);
   const GLsizei room = std::min<uint64_t>(memory.size(), INT_MAX);
-  if (packs)
-    GL(glGetTextureSubImage)(texture, level, 0, 0, z, width, height, depth, format, type, room,
+  if (in_cube) {
+    // NVIDIA's driver misses the face when a call names a mutable cube map instead of binding it.
+    // Mesa has the read under its extension's name only.
+    GL(glBindTexture)(GL_TEXTURE_CUBE_MAP, texture);
+    if (packs)
+      GL(glGetnTexImageARB)(object.target, level, format, type, room, bytes);
+    else
+      GL(glTexSubImage2D)(object.target, level, 0, 0, width, height, format, type, bytes);
+    GL(glBindTexture)(GL_TEXTURE_CUBE_MAP, 0);
+  } else if (packs) {
+    GL(glGetTextureSubImage)(texture, level, 0, 0, 0, width, height, depth, format, type, room,
                              bytes);
-  else if (object.target == GL_TEXTURE_1D)
+  } else if (object.target == GL_TEXTURE_1D) {
     GL(glTextureSubImage1D)(texture, level, 0, width, format, type, bytes);
-  else if (in_cube || object.target == GL_TEXTURE_3D || object.target == GL_TEXTURE_2D_ARRAY)
-    GL(glTextureSubImage3D)(texture, level, 0, 0, z, width, height, depth, format, type, bytes);
-  else
+  } else if (object.target == GL_TEXTURE_3D || object.target == GL_TEXTURE_2D_ARRAY) {
+    GL(glTextureSubImage3D)(texture, level, 0, 0, 0, width, height, depth, format, type, bytes);
+  } else {
     GL(glTextureSubImage2D)(texture, level, 0, 0, width, height, format, type, bytes);
+  }
 }
 
 /// Through a texture, since a renderbuffer can only be drawn to.
