@@ -15,7 +15,7 @@ set_tests_properties(cpp/checked PROPERTIES ENVIRONMENT WEFT_TEST_DEVICE=gpu)
 if(EXISTS /etc/OpenCL/vendors/pocl.icd)
   add_test(NAME cpp/pocl COMMAND weft-test-cpp --gtest_filter=-*PastTwo*)
   set_tests_properties(cpp/pocl PROPERTIES ENVIRONMENT
-    "WEFT_TEST_VENDORS=/etc/OpenCL/vendors/pocl.icd;POCL_CACHE_DIR=${PROJECT_BINARY_DIR}/pocl-cache")
+    "WEFT_TEST_DEVICE=cpu;WEFT_TEST_VENDORS=/etc/OpenCL/vendors/pocl.icd;POCL_CACHE_DIR=${PROJECT_BINARY_DIR}/pocl-cache")
 endif()
 
 add_test(NAME cpp/docs COMMAND Python3::Interpreter -B "${CMAKE_CURRENT_SOURCE_DIR}/test_docs.py")
