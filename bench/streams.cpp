@@ -34,7 +34,8 @@ std::pair<double, double> race(const weft::Device& device, const Action& ours,
   milliseconds(device, ours);
   milliseconds(device, other);
   std::vector<double> first, second;
-  for (double spent = 0; spent < 1000 || first.size() < 5; spent += first.back() + second.back()) {
+  const auto end = std::chrono::steady_clock::now() + std::chrono::seconds(1);
+  while (first.size() < 5 || std::chrono::steady_clock::now() < end) {
     first.push_back(milliseconds(device, ours));
     second.push_back(milliseconds(device, other));
   }

@@ -19,9 +19,8 @@ size_t variants_logged(const std::filesystem::path& log) {
 int heat_a_kernel(const std::filesystem::path& log) {
   setenv("WEFT_LOG", "1", 1);
   setenv("WEFT_TEST_DEVICE", "cpu", 1);
-  if (!std::freopen(log.c_str(), "w", stderr))
+  if (!std::freopen(log.c_str(), "w", stderr) || std::setvbuf(stderr, nullptr, _IONBF, 0) != 0)
     return 1;
-  std::setbuf(stderr, nullptr);
   const Session session;
   constexpr size_t count = 1 << 20;
   const auto out = session.filled<int>(count);
