@@ -41,7 +41,7 @@ public:
   /// Traces `body` between braces, after a head such as `if (...)`.
   template <class Body>
   void block(std::string_view head, Body body) {
-    trace.code.text.append("  ").append(head).append(" {\n");
+    trace.line(head, " {");
     body();
     trace.line("}");
   }

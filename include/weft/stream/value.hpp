@@ -30,19 +30,17 @@ public:
     return *innermost();
   }
 
-  void line(std::string_view text) { code.text.append("  ").append(text).push_back('\n'); }
+  template <class... Parts>
+  void line(const Parts&... parts) {
+    ((code.text += "  ") += ... += parts) += '\n';
+  }
+
   std::string new_name() { return 'v' + std::to_string(names_++); }
 
   /// Returns the name of a new variable.
   std::string define(const std::string& type, const std::string& expression) {
     const std::string name = new_name();
-    code.text.append("  ")
-        .append(type)
-        .append(" ")
-        .append(name)
-        .append(" = ")
-        .append(expression)
-        .append(";\n");
+    line(type, ' ', name, " = ", expression, ';');
     return name;
   }
 
