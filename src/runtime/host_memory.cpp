@@ -4,12 +4,11 @@
 #include "runtime/opencl.hpp"
 #include "runtime/require.hpp"
 #include "support/bytes.hpp"
+#include "support/spares.hpp"
 
 #include <atomic>
 #include <cstdlib>
-#include <mutex>
 #include <sys/mman.h>
-#include <vector>
 
 namespace weft {
 namespace {
@@ -21,79 +20,41 @@ constexpr uint64_t huge_page = 2 << 20;
 constexpr uint64_t stagger_step = 4096 + 9 * max_alignment;
 constexpr uint64_t staggers = 16;
 
-/// Memory from the kernel, which holds `size` bytes from a huge page's boundary on.
-struct Pages {
-  void* base;
-  uint64_t size;
+/// Array libraries make and drop a temporary buffer for each operation.
+Spares& spare_pages() {
+  static auto* const spares = new Spares(256 << 20, [](uint64_t base, uint64_t size) {
+    munmap(reinterpret_cast<void*>(base), size + huge_page);
+  });
+  return *spares;
+}
 
-  char* start() const {
-    return reinterpret_cast<char*>(round_up(reinterpret_cast<uint64_t>(base), huge_page));
-  }
-  void unmap() const { munmap(base, size + huge_page); }
-};
-
-/// Array libraries make and drop a temporary buffer for each operation, and fresh pages cost more
-/// than most kernels. So the latest to be freed are kept, up to a limit.
-class PageSource {
-public:
-  PageSource() { spare_.reserve(spare_limit / huge_page + 1); }
-
-  /// The base is null if there is no room.
-  Pages take(uint64_t size) {
-    const std::lock_guard lock(mutex_);
-    for (auto pages = spare_.rbegin(); pages != spare_.rend(); ++pages)
-      if (const Pages found = *pages; found.size == size) {
-        spare_.erase(std::next(pages).base());
-        spare_bytes_ -= size;
-        return found;
-      }
-    if (const Pages fresh = map(size); fresh.base)
-      return fresh;
-    trim(0);
-    return map(size);
-  }
-
-  void give_back(Pages pages) {
-    if (pages.size > spare_limit)
-      return pages.unmap();
-    const std::lock_guard lock(mutex_);
-    spare_.push_back(pages);
-    spare_bytes_ += pages.size;
-    trim(spare_limit);
-  }
-
-private:
-  static constexpr uint64_t spare_limit = 256 << 20;
-
-  static Pages map(uint64_t size) {
+/// The base of memory that holds `size` bytes from a huge page's boundary on; 0 if there is no
+/// room.
+uint64_t take_pages(uint64_t size) {
+  const auto map = [size]() -> uint64_t {
     void* const base =
         mmap(nullptr, size + huge_page, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    return {base == MAP_FAILED ? nullptr : base, size};
-  }
-
-  void trim(uint64_t limit) {
-    for (; spare_bytes_ > limit; spare_.erase(spare_.begin())) {
-      spare_.front().unmap();
-      spare_bytes_ -= spare_.front().size;
-    }
-  }
-
-  std::mutex mutex_;
-  std::vector<Pages> spare_; ///< The oldest first
-  uint64_t spare_bytes_ = 0;
-};
+    return base == MAP_FAILED ? 0 : reinterpret_cast<uint64_t>(base);
+  };
+  if (const std::optional<uint64_t> spare = spare_pages().take(size))
+    return *spare;
+  if (const uint64_t fresh = map())
+    return fresh;
+  spare_pages().clear();
+  return map();
+}
 
 std::shared_ptr<void> take_huge_pages(uint64_t size) {
-  static auto* const source = new PageSource;
   static std::atomic<uint64_t> count = 0;
-  const uint64_t reach = size + staggers * stagger_step;
-  const Pages pages = source->take(round_up(reach, huge_page));
-  if (!pages.base)
+  const uint64_t reach = size + staggers * stagger_step, whole = round_up(reach, huge_page);
+  const uint64_t base = take_pages(whole);
+  if (!base)
     return nullptr;
+  char* const start = reinterpret_cast<char*>(round_up(base, huge_page));
   // A last huge page is worth having only if the buffer fills half of it.
-  madvise(pages.start(), (reach + huge_page / 2) / huge_page * huge_page, MADV_HUGEPAGE);
+  madvise(start, (reach + huge_page / 2) / huge_page * huge_page, MADV_HUGEPAGE);
   const uint64_t stagger = count.fetch_add(1, std::memory_order_relaxed) % staggers * stagger_step;
-  return {pages.start() + stagger, [pages](void*) { source->give_back(pages); }};
+  return {start + stagger, [base, whole](void*) { spare_pages().give(base, whole); }};
 }
 
 std::shared_ptr<void> take_from_heap(uint64_t size) {

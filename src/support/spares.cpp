@@ -1,11 +1,11 @@
-#include "devices/cuda/spares.hpp"
+#include "support/spares.hpp"
 
 #include "support/bytes.hpp"
 
 #include <algorithm>
 #include <bit>
 
-namespace weft::cuda {
+namespace weft {
 namespace {
 
 constexpr size_t most_blocks = 256;
@@ -14,6 +14,12 @@ constexpr uint64_t largest_rounded = 2 << 20;
 
 } // namespace
 
+Spares::Spares(uint64_t most_bytes, Release release)
+    : most_bytes_(most_bytes), release_(std::move(release)) {
+  // So that freeing needs no memory, even while other threads are about to trim the list.
+  blocks_.reserve(2 * most_blocks);
+}
+
 uint64_t Spares::block_size(uint64_t request) {
   if (request > largest_rounded)
     return request;
@@ -21,7 +27,7 @@ uint64_t Spares::block_size(uint64_t request) {
                   std::max(smallest_step, std::bit_floor(request) / 8));
 }
 
-std::optional<Address> Spares::take(uint64_t request) {
+std::optional<uint64_t> Spares::take(uint64_t request) {
   const std::lock_guard lock(mutex_);
   const auto spare = std::ranges::find(blocks_, block_size(request), &Block::size);
   if (spare == blocks_.end())
@@ -32,7 +38,7 @@ std::optional<Address> Spares::take(uint64_t request) {
   return block.address;
 }
 
-void Spares::give(Address address, uint64_t request) noexcept {
+void Spares::give(uint64_t address, uint64_t request) noexcept {
   const uint64_t size = block_size(request);
   {
     const std::lock_guard lock(mutex_);
@@ -50,9 +56,9 @@ void Spares::keep_within(uint64_t bytes) noexcept {
     blocks_.pop_back();
     bytes_ -= oldest.size;
     lock.unlock();
-    release_(oldest.address);
+    release_(oldest.address, oldest.size);
     lock.lock();
   }
 }
 
-} // namespace weft::cuda
+} // namespace weft

@@ -25,7 +25,7 @@ DeviceInfo describe() {
   info.name = fmt::format("{} ({})", checking() ? "Weft checker" : "Weft debugger", info.name);
   std::memcpy(info.uuid.data(), digest(info.name).data(), info.uuid.size());
   info.partitionable = false;
-  info.specialises_integers = false;
+  info.specialises_integers = false; // A debugger must see every argument.
   if (checking()) {
     info.shares_host_memory = false;
     info.runs_host_functions = false;
@@ -68,7 +68,7 @@ public:
     return local;
   }
 
-  /// Samplers and image formats only shorten the code; a debugger must see every other argument.
+  /// Samplers and image formats only shorten the code, so they may stay known.
   void trim(const KernelInfo& /*kernel*/, Variant& variant) override {
     variant = {.known_arguments = variant.known_arguments};
   }

@@ -21,10 +21,10 @@ void check_allocation(Result result, uint64_t size) {
 Allocator::Allocator(Releaser& releaser, uint64_t card_memory)
     : releaser_(releaser),
       card_spares_(card_memory / 32,
-                   [&releaser](Address block) {
+                   [&releaser](Address block, uint64_t /*size*/) {
                      releaser.release([block] { driver().cuMemFree_v2(block); });
                    }),
-      pinned_spares_(most_spare_pinned_bytes, [&releaser](Address block) {
+      pinned_spares_(most_spare_pinned_bytes, [&releaser](Address block, uint64_t /*size*/) {
         releaser.release([block] { driver().cuMemFreeHost(reinterpret_cast<void*>(block)); });
       }) {}
 

@@ -1,7 +1,8 @@
 #pragma once
 
 #include "devices/cuda/releaser.hpp"
-#include "devices/cuda/spares.hpp"
+#include "runtime/task.hpp"
+#include "support/spares.hpp"
 
 #include <atomic>
 #include <memory>
