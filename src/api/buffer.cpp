@@ -1,6 +1,8 @@
 // Buffers.
 #include "api/enqueue.hpp"
 #include "api/memory_flags.hpp"
+#include "runtime/commands/memory_commands.hpp"
+#include "runtime/memory/svm.hpp"
 
 using namespace weft;
 
@@ -15,14 +17,14 @@ Ref<Memory> create_buffer(cl_context handle, const cl_mem_properties* properties
           "size is {}; it must be from 1 to {}", size, context.max_allocation());
   check_host_pointer(flags, host_ptr);
   const bool uses_host = flags & CL_MEM_USE_HOST_PTR;
-  require(!uses_host || size <= context.svm.room_after(host_ptr).value_or(size),
+  require(!uses_host || size <= context.svm->room_after(host_ptr).value_or(size),
           CL_INVALID_BUFFER_SIZE, "size reaches past the SVM allocation that holds host_ptr");
 
   Ref<Memory> buffer = make<Memory>(context, flags ? flags : CL_MEM_READ_WRITE, size,
                                     uses_host ? host_ptr : nullptr);
   buffer->properties = std::move(kept);
   if (flags & CL_MEM_COPY_HOST_PTR)
-    buffer->initialise({reinterpret_cast<Address>(host_ptr)}, {size, 1, 1});
+    initialise(*buffer, {reinterpret_cast<Address>(host_ptr)}, {size, 1, 1});
   return buffer;
 }
 

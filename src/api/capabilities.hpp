@@ -1,7 +1,7 @@
 // Limits that are the same on every device, and what follows from a device's language.
 #pragma once
 
-#include "runtime/platform.hpp"
+#include "runtime/core/platform.hpp"
 
 #include <span>
 #include <string>

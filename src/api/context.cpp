@@ -3,6 +3,7 @@
 #include "api/entry.hpp"
 #include "api/info.hpp"
 #include "runtime/gl/bridge.hpp"
+#include "runtime/memory/svm.hpp"
 
 #include <CL/cl_gl.h>
 
@@ -80,7 +81,8 @@ Ref<Context> create_context(std::vector<Ref<DeviceHandle>> devices, Properties p
       notify(error.what(), nullptr, 0, user_data);
     throw;
   }
-  auto context = make<Context>(std::move(devices), std::move(properties.list), notify, user_data);
+  auto context = make<Context>(std::move(devices), std::move(properties.list), notify, user_data,
+                               std::make_shared<SvmAllocations>());
   context->gl = std::move(gl);
   context->gl_device = std::move(gl_device);
   return context;

@@ -4,7 +4,7 @@
 #include "api/entry.hpp"
 #include "api/info.hpp"
 #include "api/spirv_support.hpp"
-#include "runtime/printf.hpp"
+#include "runtime/commands/printf.hpp"
 
 using namespace weft;
 

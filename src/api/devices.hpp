@@ -1,6 +1,6 @@
 #pragma once
 
-#include "runtime/platform.hpp"
+#include "runtime/core/platform.hpp"
 
 namespace weft {
 

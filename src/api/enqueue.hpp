@@ -2,7 +2,7 @@
 #pragma once
 
 #include "api/entry.hpp"
-#include "runtime/memory_commands.hpp"
+#include "runtime/commands/memory_commands.hpp"
 
 namespace weft {
 

@@ -2,9 +2,9 @@
 #pragma once
 
 #include "api/misuse.hpp"
-#include "runtime/kernel.hpp"
-#include "runtime/queue.hpp"
-#include "runtime/require.hpp"
+#include "runtime/code/kernel.hpp"
+#include "runtime/core/require.hpp"
+#include "runtime/graph/queue.hpp"
 #include "support/trace.hpp"
 
 /// For the few entry points that a loader finds by name.

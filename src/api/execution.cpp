@@ -1,7 +1,7 @@
 // Running kernels.
 #include "api/enqueue.hpp"
 #include "api/version_3_1.hpp"
-#include "runtime/launch_command.hpp"
+#include "runtime/commands/launch_command.hpp"
 
 #include <cstring>
 

@@ -6,7 +6,8 @@
 #include "api/image_types.hpp"
 #include "api/info.hpp"
 #include "api/memory_flags.hpp"
-#include "runtime/image_format.hpp"
+#include "runtime/commands/memory_commands.hpp"
+#include "runtime/memory/image_format.hpp"
 
 #include <algorithm>
 
@@ -129,7 +130,7 @@ Ref<Memory> create_standalone(Context& context, cl_mem_flags flags, ImageLayout 
                                    uses_host ? host_ptr : nullptr);
   image->image = layout;
   if (flags & CL_MEM_COPY_HOST_PTR)
-    image->initialise(given, {row_size, layout.extent[1], layout.extent[2]});
+    initialise(*image, given, {row_size, layout.extent[1], layout.extent[2]});
   return image;
 }
 

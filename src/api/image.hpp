@@ -1,6 +1,6 @@
 #pragma once
 
-#include "runtime/memory.hpp"
+#include "runtime/memory/memory.hpp"
 
 namespace weft {
 

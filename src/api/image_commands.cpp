@@ -1,7 +1,7 @@
 // Reading, writing, copying, filling and mapping images.
 #include "api/enqueue.hpp"
 #include "api/image_types.hpp"
-#include "runtime/image_format.hpp"
+#include "runtime/memory/image_format.hpp"
 
 using namespace weft;
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "runtime/opencl.hpp"
+#include "runtime/core/opencl.hpp"
 
 namespace weft {
 

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "runtime/require.hpp"
+#include "runtime/core/require.hpp"
 
-#include "runtime/opencl.hpp"
+#include "runtime/core/opencl.hpp"
 
 #include <cstring>
 #include <string_view>

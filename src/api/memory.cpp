@@ -2,6 +2,7 @@
 #include "api/enqueue.hpp"
 #include "api/info.hpp"
 #include "api/memory_flags.hpp"
+#include "runtime/memory/svm.hpp"
 
 #include <bit>
 
@@ -96,7 +97,7 @@ cl_int clGetMemObjectInfo(cl_mem memobj, cl_mem_info param_name, size_t size, vo
     case CL_MEM_OFFSET:
       return info.put<size_t>(memory.image ? 0 : memory.offset());
     case CL_MEM_USES_SVM_POINTER:
-      return info.put<cl_bool>(memory.context().svm.room_after(memory.host_pointer()).has_value());
+      return info.put<cl_bool>(memory.context().svm->room_after(memory.host_pointer()).has_value());
     case CL_MEM_PROPERTIES:
       return info.list(memory.properties);
     default:

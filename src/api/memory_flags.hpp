@@ -1,7 +1,7 @@
 // The rules for cl_mem_flags that buffers and images share.
 #pragma once
 
-#include "runtime/memory.hpp"
+#include "runtime/memory/memory.hpp"
 
 namespace weft {
 

@@ -1,6 +1,6 @@
 #include "api/misuse.hpp"
 
-#include "runtime/require.hpp"
+#include "runtime/core/require.hpp"
 
 #include <map>
 #include <mutex>

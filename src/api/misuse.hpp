@@ -3,7 +3,7 @@
 #pragma once
 
 #include "artifact/finding.hpp"
-#include "runtime/object.hpp"
+#include "runtime/core/object.hpp"
 #include "support/error.hpp"
 
 namespace weft {

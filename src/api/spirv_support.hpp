@@ -1,7 +1,7 @@
 // What a device says about the SPIR-V that it takes.
 #pragma once
 
-#include "runtime/platform.hpp"
+#include "runtime/core/platform.hpp"
 
 #include <string>
 

@@ -1,7 +1,9 @@
 // Shared virtual memory.
+#include "runtime/memory/svm.hpp"
 #include "api/capabilities.hpp"
 #include "api/enqueue.hpp"
 #include "api/memory_flags.hpp"
+#include "runtime/memory/host_memory.hpp"
 
 #include <bit>
 
@@ -26,7 +28,7 @@ void check_svm_flags(const Context& context, cl_svm_mem_flags flags) {
 /// Any pointer will do, but one into an allocation must stay inside it.
 void check_bounds(const Queue& queue, const void* pointer, size_t size, const char* argument) {
   require_pointer(pointer, argument);
-  require(size <= queue.context().svm.room_after(pointer).value_or(PTRDIFF_MAX), CL_INVALID_VALUE,
+  require(size <= queue.context().svm->room_after(pointer).value_or(PTRDIFF_MAX), CL_INVALID_VALUE,
           "{} bytes at {} reach past its allocation", size, argument);
 }
 
@@ -40,17 +42,17 @@ void* clSVMAlloc(cl_context handle, cl_svm_mem_flags flags, size_t size, cl_uint
             "size is {}; it must be from 1 to {}", size, context.max_allocation());
     require(std::popcount(alignment) <= 1, CL_INVALID_VALUE, "alignment is not a power of two");
     const uint64_t padding = alignment > max_alignment ? alignment : 0;
-    const auto block = context.allocate_host(size + padding, Device::HostMemory::shared);
+    const auto block = allocate_host(context, size + padding, Device::HostMemory::shared);
     auto* const start = reinterpret_cast<void*>(
         round_up(reinterpret_cast<Address>(block.get()), std::max(alignment, 1U)));
-    context.svm.add({block, start}, size);
+    context.svm->add({block, start}, size);
     return start;
   });
 }
 
 void clSVMFree(cl_context handle, void* svm_pointer) {
   entry(handle, [&] {
-    require(checked(handle).svm.remove(svm_pointer) || !svm_pointer, CL_INVALID_VALUE,
+    require(checked(handle).svm->remove(svm_pointer) || !svm_pointer, CL_INVALID_VALUE,
             "svm_pointer does not come from clSVMAlloc");
   });
 }
@@ -69,7 +71,7 @@ cl_int clEnqueueSVMFree(cl_command_queue queue, cl_uint num_svm_pointers, void* 
       if (pfn_free_func)
         return pfn_free_func(queue, num_svm_pointers, pointers.data(), user_data);
       for (const void* pointer : pointers)
-        context.svm.remove(pointer);
+        context.svm->remove(pointer);
     };
     call.submit(host_command(call.queue, CL_COMMAND_SVM_FREE, std::move(free_all)));
   });

@@ -1,7 +1,7 @@
 // The entry point that OpenCL 3.1 adds. Debian's headers predate it.
 #pragma once
 
-#include "runtime/opencl.hpp"
+#include "runtime/core/opencl.hpp"
 
 #ifndef CL_VERSION_3_1
 extern "C" cl_int clGetKernelSuggestedLocalWorkSize(cl_command_queue queue, cl_kernel kernel,

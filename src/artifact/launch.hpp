@@ -48,6 +48,9 @@ struct PrintfHeader {
   uint32_t capacity; ///< Bytes after this header
 };
 
+/// Bytes of records that one launch can leave.
+constexpr uint32_t printf_capacity = 16 << 20;
+
 struct PrintfItem {
   /// For an argument. The data of a string is its 32-bit index in KernelCode::strings.
   enum Kind : uint16_t { integer, floating, string, pointer };

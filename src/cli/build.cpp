@@ -5,7 +5,7 @@
 #include "artifact/ptx_target.hpp"
 #include "cli/commands.hpp"
 #include "cli/text.hpp"
-#include "runtime/build/builder.hpp"
+#include "runtime/code/build/builder.hpp"
 #include "support/files.hpp"
 
 #include <fmt/format.h>

@@ -1,4 +1,4 @@
-#include "runtime/build/cache.hpp"
+#include "runtime/code/build/cache.hpp"
 #include "cli/commands.hpp"
 #include "cli/text.hpp"
 #include "support/settings.hpp"

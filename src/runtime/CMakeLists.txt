@@ -1,4 +1,4 @@
-file(GLOB sources CONFIGURE_DEPENDS *.cpp gl/*.cpp)
+file(GLOB sources CONFIGURE_DEPENDS */*.cpp)
 add_library(weft_runtime STATIC ${sources})
 target_link_libraries(weft_runtime PUBLIC weft_artifact weft_build)
 target_precompile_headers(weft_runtime PRIVATE

@@ -1,6 +1,6 @@
 // The two formats that lie on disk: cache entries and program binaries.
 #include "artifact/binary.hpp"
-#include "runtime/build/cache.hpp"
+#include "runtime/code/build/cache.hpp"
 #include "scratch.hpp"
 #include "support/digest.hpp"
 #include "support/error.hpp"

@@ -9,19 +9,30 @@ ROOT = Path(__file__).resolve().parents[2]
 
 BASE = ["artifact/", "support/"]
 LLVM = ["llvm/", "llvm-c/", "lld/"]
-DEVICE = ["runtime/device.hpp", "runtime/device_info.hpp", "runtime/task.hpp", *BASE]
+DEVICE = ["runtime/device/", *BASE]
 BACK_END = ["compiler/common/", *LLVM, *BASE]
+
+
+def stages(room, names, shared):
+    """Rows for folders of which each may include only those before it."""
+    folders = [f"{room}{name}/" for name in names]
+    return {f"src/{folder}": [*folders[:index], *shared] for index, folder in enumerate(folders)}
+
+
+CPU_STAGES = ["ir", "analysis", "scalar", "prepare", "widen", "plan", "emit"]
+RUNTIME_STAGES = ["device", "core", "memory", "graph", "code", "commands", "gl"]
 
 # What a folder may include besides its own files. The longest match applies.
 MAY_INCLUDE = {
     "src/api/": ["runtime/", "weft/", *BASE],
     "src/artifact/": ["support/"],
     "src/builtins/": [],
-    "src/cli/": ["runtime/build/", "weft/", *BASE],
+    "src/cli/": ["runtime/code/build/", "weft/", *BASE],
     "src/compiler/": ["clang/", *LLVM, *BASE],
     "src/compiler/check/": ["compiler/cpu/", *BACK_END],
     "src/compiler/common/": ["builtins/embedded.hpp", *LLVM, *BASE],
     "src/compiler/cpu/": BACK_END,
+    **stages("compiler/cpu/", CPU_STAGES, BACK_END),
     "src/compiler/frontend/": ["builtins/embedded.hpp", "clang/", *BACK_END],
     "src/compiler/process/": ["compiler/serve.hpp", "llvm/Support/", *BASE],
     "src/compiler/ptx/": BACK_END,
@@ -29,8 +40,9 @@ MAY_INCLUDE = {
     "src/devices/check/": ["devices/cpu/host.hpp", *DEVICE],
     "src/devices/cpu/": DEVICE,
     "src/devices/cuda/": DEVICE,
-    "src/runtime/": ["weft/", *BASE],
-    "src/runtime/build/": BASE,
+    "src/runtime/": [],
+    **stages("runtime/", RUNTIME_STAGES, ["weft/", *BASE]),
+    "src/runtime/code/build/": BASE,
     "src/support/": [],
     "include/": ["weft/"],
     "examples/": ["weft/"],
@@ -63,11 +75,13 @@ class Walls(unittest.TestCase):
 
     def test_a_crossing_is_noticed(self):
         for file, included in [
-            ("src/runtime/queue.cpp", "devices/cpu/device.hpp"),
-            ("src/runtime/queue.cpp", "llvm/IR/Module.h"),
-            ("src/runtime/queue.cpp", "../api/entry.hpp"),
-            ("src/devices/cuda/device.cpp", "runtime/queue.hpp"),
-            ("src/compiler/cpu/widen.cpp", "compiler/ptx/backend.hpp"),
+            ("src/runtime/graph/queue.cpp", "devices/cpu/device.hpp"),
+            ("src/runtime/graph/queue.cpp", "llvm/IR/Module.h"),
+            ("src/runtime/graph/queue.cpp", "../../api/entry.hpp"),
+            ("src/devices/cuda/device.cpp", "runtime/graph/queue.hpp"),
+            ("src/compiler/cpu/backend.cpp", "compiler/ptx/backend.hpp"),
+            ("src/compiler/cpu/widen/widen.cpp", "compiler/cpu/emit/machine.hpp"),
+            ("src/runtime/memory/storage.cpp", "runtime/graph/command.hpp"),
             ("src/support/log.cpp", "artifact/code.hpp"),
             ("examples/simple.cpp", "support/files.hpp"),
         ]:

@@ -1,5 +1,6 @@
 // The graph and coherence on devices that do their work only when the test says so.
-#include "runtime/memory_commands.hpp"
+#include "runtime/commands/memory_commands.hpp"
+#include "runtime/memory/svm.hpp"
 
 #include <gtest/gtest.h>
 
@@ -75,7 +76,8 @@ protected:
     const auto keep = [](const char* text, const void*, size_t, void* log) {
       *static_cast<std::string*>(log) += text;
     };
-    context = make<Context>(handles, std::vector<cl_context_properties>(), keep, &messages);
+    context = make<Context>(handles, std::vector<cl_context_properties>(), keep, &messages,
+                            std::make_shared<SvmAllocations>());
     for (size_t index = 0; index < queues.size(); ++index)
       queues[index] = make<Queue>(*context, *handles[index], 0, std::vector<cl_queue_properties>());
     buffer = make<Memory>(*context, CL_MEM_USE_HOST_PTR, host.size(), host.data());

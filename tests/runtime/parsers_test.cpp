@@ -1,7 +1,7 @@
 // The runtime's readers of bytes that it can't trust: printf's records and SPIR-V.
 #include "artifact/launch.hpp"
-#include "runtime/printf.hpp"
-#include "runtime/spirv.hpp"
+#include "runtime/code/spirv.hpp"
+#include "runtime/commands/printf.hpp"
 #include "support/bytes.hpp"
 #include "support/error.hpp"
 

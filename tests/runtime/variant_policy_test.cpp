@@ -1,4 +1,4 @@
-#include "runtime/variant_policy.hpp"
+#include "runtime/code/variant_policy.hpp"
 
 #include <gtest/gtest.h>
 

@@ -8,9 +8,9 @@
 #include "compiler/common/code_options.hpp"
 #include "compiler/common/compile_error.hpp"
 #include "compiler/common/pipeline.hpp"
-#include "compiler/cpu/emit.hpp"
-#include "compiler/cpu/machine.hpp"
-#include "compiler/cpu/scalar_passes.hpp"
+#include "compiler/cpu/emit/emit.hpp"
+#include "compiler/cpu/emit/machine.hpp"
+#include "compiler/cpu/scalar/scalar_passes.hpp"
 
 #include <llvm/Bitcode/BitcodeReader.h>
 #include <llvm/Bitcode/BitcodeWriter.h>

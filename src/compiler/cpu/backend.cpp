@@ -1,12 +1,13 @@
 #include "compiler/cpu/backend.hpp"
 
 #include "compiler/common/pipeline.hpp"
-#include "compiler/cpu/addresses.hpp"
-#include "compiler/cpu/costs.hpp"
-#include "compiler/cpu/emit.hpp"
-#include "compiler/cpu/entry.hpp"
-#include "compiler/cpu/polish.hpp"
-#include "compiler/cpu/scalar_passes.hpp"
+#include "compiler/cpu/analysis/may_wait.hpp"
+#include "compiler/cpu/emit/emit.hpp"
+#include "compiler/cpu/emit/entry.hpp"
+#include "compiler/cpu/emit/machine.hpp"
+#include "compiler/cpu/emit/polish.hpp"
+#include "compiler/cpu/scalar/scalar_passes.hpp"
+#include "compiler/cpu/widen/addresses.hpp"
 
 #include <fmt/format.h>
 #include <llvm/Analysis/CFG.h>

@@ -1,9 +1,9 @@
 #include "compiler/cpu/backend.hpp"
-#include "compiler/cpu/polish.hpp"
-#include "compiler/cpu/regions.hpp"
-#include "compiler/cpu/scalar_passes.hpp"
-#include "compiler/cpu/structure.hpp"
-#include "compiler/cpu/vector_passes.hpp"
+#include "compiler/cpu/prepare/structure.hpp"
+#include "compiler/cpu/prepare/vector_passes.hpp"
+#include "compiler/cpu/scalar/regions.hpp"
+#include "compiler/cpu/scalar/scalar_passes.hpp"
+#include "compiler/cpu/widen/widen.hpp"
 
 #include <llvm/ADT/SmallVectorExtras.h>
 

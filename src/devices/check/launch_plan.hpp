@@ -2,7 +2,7 @@
 
 #include "artifact/finding.hpp"
 #include "devices/check/memory.hpp"
-#include "runtime/device.hpp"
+#include "runtime/device/device.hpp"
 #include "support/shared_object.hpp"
 
 namespace weft::check {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "devices/check/shadow.hpp"
-#include "runtime/task.hpp"
+#include "runtime/device/task.hpp"
 
 #include <map>
 

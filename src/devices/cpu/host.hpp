@@ -1,6 +1,6 @@
 #pragma once
 
-#include "runtime/device_info.hpp"
+#include "runtime/device/device_info.hpp"
 
 namespace weft::cpu {
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "devices/cpu/job.hpp"
-#include "runtime/device.hpp"
+#include "runtime/device/device.hpp"
 #include "support/shared_object.hpp"
 
 namespace weft::cpu {

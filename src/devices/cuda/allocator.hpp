@@ -1,7 +1,7 @@
 #pragma once
 
 #include "devices/cuda/releaser.hpp"
-#include "runtime/task.hpp"
+#include "runtime/device/task.hpp"
 #include "support/spares.hpp"
 
 #include <atomic>

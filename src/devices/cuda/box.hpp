@@ -1,7 +1,7 @@
 // Arithmetic on the boxes of bytes that copies and fills cover.
 #pragma once
 
-#include "runtime/task.hpp"
+#include "runtime/device/task.hpp"
 
 namespace weft::cuda {
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "devices/cuda/event_pool.hpp"
-#include "runtime/task.hpp"
+#include "runtime/device/task.hpp"
 
 namespace weft::cuda {
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "devices/cuda/driver.hpp"
-#include "runtime/device_info.hpp"
+#include "runtime/device/device_info.hpp"
 
 namespace weft::cuda {
 

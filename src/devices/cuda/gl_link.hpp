@@ -2,7 +2,7 @@
 #pragma once
 
 #include "devices/cuda/driver.hpp"
-#include "runtime/device.hpp"
+#include "runtime/device/device.hpp"
 
 namespace weft::cuda {
 

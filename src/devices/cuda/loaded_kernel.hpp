@@ -5,7 +5,7 @@
 #include "devices/cuda/releaser.hpp"
 #include "devices/cuda/textures.hpp"
 #include "devices/cuda/trials.hpp"
-#include "runtime/device.hpp"
+#include "runtime/device/device.hpp"
 
 #include <mutex>
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "devices/cuda/driver.hpp"
-#include "runtime/task.hpp"
+#include "runtime/device/task.hpp"
 
 #include <mutex>
 

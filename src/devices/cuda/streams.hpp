@@ -1,7 +1,7 @@
 #pragma once
 
 #include "devices/cuda/card_clock.hpp"
-#include "runtime/task.hpp"
+#include "runtime/device/task.hpp"
 
 #include <atomic>
 #include <deque>

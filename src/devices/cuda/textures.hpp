@@ -2,7 +2,7 @@
 
 #include "artifact/program_info.hpp"
 #include "devices/cuda/releaser.hpp"
-#include "runtime/task.hpp"
+#include "runtime/device/task.hpp"
 
 #include <map>
 

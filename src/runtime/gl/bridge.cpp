@@ -1,7 +1,7 @@
 #include "runtime/gl/bridge.hpp"
 
+#include "runtime/core/require.hpp"
 #include "runtime/gl/opengl.hpp"
-#include "runtime/require.hpp"
 
 #define GL(name) WEFT_GL(*context_, name)
 

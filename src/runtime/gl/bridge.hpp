@@ -1,7 +1,7 @@
 #pragma once
 
 #include "runtime/gl/object.hpp"
-#include "runtime/memory.hpp"
+#include "runtime/memory/memory.hpp"
 
 namespace weft {
 

@@ -1,8 +1,8 @@
 #include "runtime/gl/context.hpp"
 
+#include "runtime/core/opencl.hpp"
+#include "runtime/core/require.hpp"
 #include "runtime/gl/opengl.hpp"
-#include "runtime/opencl.hpp"
-#include "runtime/require.hpp"
 
 #include <CL/cl_gl.h>
 

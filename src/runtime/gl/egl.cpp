@@ -1,6 +1,6 @@
+#include "runtime/core/opencl.hpp"
+#include "runtime/core/require.hpp"
 #include "runtime/gl/context.hpp"
-#include "runtime/opencl.hpp"
-#include "runtime/require.hpp"
 
 #include <CL/cl_gl.h>
 #include <EGL/egl.h>

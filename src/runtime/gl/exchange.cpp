@@ -1,9 +1,9 @@
 #include "runtime/gl/exchange.hpp"
 
+#include "runtime/commands/memory_commands.hpp"
 #include "runtime/gl/bridge.hpp"
 #include "runtime/gl/object.hpp"
 #include "runtime/gl/opengl.hpp"
-#include "runtime/memory_commands.hpp"
 
 #include <climits>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "runtime/queue.hpp"
+#include "runtime/graph/queue.hpp"
 
 namespace weft {
 

@@ -1,8 +1,8 @@
 #include "runtime/gl/object.hpp"
 
+#include "runtime/core/require.hpp"
 #include "runtime/gl/opengl.hpp"
-#include "runtime/image_format.hpp"
-#include "runtime/require.hpp"
+#include "runtime/memory/image_format.hpp"
 
 #include <algorithm>
 #include <bit>

@@ -1,8 +1,8 @@
 // OpenGL's buffers, textures and renderbuffers, as memory objects mirror them.
 #pragma once
 
+#include "runtime/core/opencl.hpp"
 #include "runtime/gl/context.hpp"
-#include "runtime/opencl.hpp"
 
 #include <CL/cl_gl.h>
 

@@ -1,0 +1,48 @@
+#include "compiler/cpu/ir/loop_tools.hpp"
+
+#include <llvm/Analysis/TargetTransformInfo.h>
+#include <llvm/IR/Module.h>
+#include <llvm/Transforms/Utils/LoopSimplify.h>
+#include <llvm/Transforms/Utils/LoopUtils.h>
+#include <llvm/Transforms/Utils/UnrollLoop.h>
+
+namespace weft::compiler::cpu {
+
+using namespace llvm;
+
+LoopTools::LoopTools(Function& function)
+    : dominators_(function), loops_(dominators_), assumptions_(function),
+      library_description_(function.getParent()->getTargetTriple()), library_(library_description_),
+      evolution_(function, library_, assumptions_, dominators_, loops_) {
+  for (Loop* loop : to_vector(loops_))
+    simplifyLoop(loop, &dominators_, &loops_, &evolution_, &assumptions_, nullptr, false);
+  for (Loop* loop : loops_)
+    formLCSSARecursively(*loop, dominators_, &loops_, &evolution_);
+}
+
+SmallVector<Loop*> LoopTools::loops() const {
+  SmallVector<Loop*> list = loops_.getLoopsInPreorder();
+  std::ranges::reverse(list);
+  return list;
+}
+
+bool LoopTools::unroll(Loop& loop, unsigned count, bool with_remainder) {
+  const TargetTransformInfo target(loop.getHeader()->getDataLayout());
+  UnrollLoopOptions options{};
+  options.Count = count;
+  options.Runtime = with_remainder;
+  options.AllowExpensiveTripCount = true;
+  return UnrollLoop(&loop, options, &loops_, &evolution_, &dominators_, &assumptions_, &target,
+                    nullptr, true) != LoopUnrollResult::Unmodified;
+}
+
+uint64_t loop_size(const Loop& loop) {
+  uint64_t size = 0;
+  for (const BasicBlock* block : loop.blocks())
+    size += count_if(*block, [](const Instruction& instruction) {
+      return !isa<PHINode>(instruction) && !instruction.isTerminator();
+    });
+  return size;
+}
+
+} // namespace weft::compiler::cpu

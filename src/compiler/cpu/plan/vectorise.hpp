@@ -1,0 +1,32 @@
+#pragma once
+
+#include "compiler/cpu/scalar/bind_launch.hpp"
+#include "compiler/cpu/widen/widen.hpp"
+
+namespace weft::compiler::cpu {
+
+/// The functions that run a region. At least one is there.
+struct RegionCode {
+  Layout layout;
+  /// Runs a whole step of the layout; if there is a general function, only one that is inside the
+  /// range.
+  llvm::Function* fast = nullptr;
+  bool may_decline = false;
+  /// Runs one part, whose lanes may reach past Parameter::x_end.
+  llvm::Function* general = nullptr;
+  /// Why the region could not be vectorised, as opposed to being faster as it is.
+  std::string obstacle;
+};
+
+struct VectoriseOptions {
+  Geometry geometry;
+  WidenOptions widening;  ///< Its layout is chosen for each region
+  size_t regions = 1;     ///< In the whole kernel
+  bool forbidden = false; ///< Only sub-group operations get vector code
+  bool forced = false;    ///< Even where scalar code seems faster
+};
+
+/// Chooses how to run a region, by its costs, and makes the code. The region is used up.
+RegionCode vectorise(llvm::Function& region, const VectoriseOptions& options);
+
+} // namespace weft::compiler::cpu

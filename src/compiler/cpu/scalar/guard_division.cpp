@@ -1,0 +1,34 @@
+#include "compiler/cpu/scalar/scalar_passes.hpp"
+
+#include <llvm/Analysis/ValueTracking.h>
+#include <llvm/IR/IRBuilder.h>
+#include <llvm/IR/InstIterator.h>
+
+namespace weft::compiler::cpu {
+
+using namespace llvm;
+
+void guard_division(Instruction& division) {
+  if (!division.isIntDivRem() || isSafeToSpeculativelyExecute(&division))
+    return;
+  IRBuilder<> builder(&division);
+  Value* const one = ConstantInt::get(division.getType(), 1);
+  Value* const divisor = builder.CreateFreeze(division.getOperand(1));
+  if (division.getOpcode() == Instruction::UDiv || division.getOpcode() == Instruction::URem) {
+    division.setOperand(1, builder.CreateBinaryIntrinsic(Intrinsic::umax, divisor, one));
+    return;
+  }
+  // The test must not involve the dividend, or a divisor that all lanes share would differ.
+  Value* const traps = builder.CreateICmpULE(builder.CreateAdd(divisor, one), one);
+  division.setOperand(1, builder.CreateSelect(traps, one, divisor));
+  if (division.getOpcode() == Instruction::SDiv)
+    division.setOperand(
+        0, builder.CreateMul(division.getOperand(0), builder.CreateSelect(traps, divisor, one)));
+}
+
+void guard_divisions(Function& function) {
+  for (Instruction& instruction : instructions(function))
+    guard_division(instruction);
+}
+
+} // namespace weft::compiler::cpu

@@ -1,0 +1,50 @@
+#include "compiler/common/lowered_kernel.hpp"
+#include "compiler/cpu/scalar/scalar_passes.hpp"
+
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/Instructions.h>
+
+namespace weft::compiler::cpu {
+namespace {
+
+using namespace llvm;
+
+template <class Access>
+void make_plain_if_local(Access& access) {
+  if (access.getPointerAddressSpace() != local_space)
+    return;
+  access.setVolatile(false);
+  access.setAtomic(AtomicOrdering::NotAtomic);
+}
+
+template <class Atomic>
+void narrow_if_local(Atomic& atomic) {
+  atomic.setVolatile(false);
+  if (atomic.getPointerAddressSpace() == local_space)
+    atomic.setSyncScopeID(SyncScope::SingleThread);
+}
+
+} // namespace
+
+void relax_memory_order(Function& function) {
+  LLVMContext& context = function.getContext();
+  const SyncScope::ID group_scope = context.getOrInsertSyncScopeID("workgroup");
+  for (Instruction& instruction : make_early_inc_range(instructions(function))) {
+    if (auto* load = dyn_cast<LoadInst>(&instruction)) {
+      make_plain_if_local(*load);
+      if (load->getPointerAddressSpace() == constant_space && load->isSimple())
+        load->setMetadata(LLVMContext::MD_invariant_load, MDNode::get(context, {}));
+    } else if (auto* store = dyn_cast<StoreInst>(&instruction)) {
+      make_plain_if_local(*store);
+    } else if (auto* update = dyn_cast<AtomicRMWInst>(&instruction)) {
+      narrow_if_local(*update);
+    } else if (auto* exchange = dyn_cast<AtomicCmpXchgInst>(&instruction)) {
+      narrow_if_local(*exchange);
+    } else if (auto* fence = dyn_cast<FenceInst>(&instruction);
+               fence && fence->getSyncScopeID() == group_scope) {
+      fence->setSyncScopeID(SyncScope::SingleThread);
+    }
+  }
+}
+
+} // namespace weft::compiler::cpu

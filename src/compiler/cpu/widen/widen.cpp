@@ -1,0 +1,226 @@
+#include "compiler/cpu/widen/lanes.hpp"
+
+#include <llvm/ADT/PostOrderIterator.h>
+#include <llvm/ADT/SmallVectorExtras.h>
+#include <llvm/IR/IntrinsicInst.h>
+
+namespace weft::compiler::cpu {
+namespace {
+
+using namespace llvm;
+
+class Widener {
+public:
+  Widener(Function& region, const WidenOptions& options)
+      : region_(region), layout_(options.layout), lanes_(region, options),
+        builder_(lanes_.builder()),
+        wide_(Function::Create(region.getFunctionType(), Function::ExternalLinkage, "wide",
+                               region.getParent())) {}
+
+  Function* run() {
+    const ReversePostOrderTraversal<Function*> order(&region_);
+    for (BasicBlock* block : order)
+      starts_[block] = BasicBlock::Create(region_.getContext(), block->getName(), wide_);
+    builder_.SetInsertPoint(&wide_->front());
+    define_parameters();
+    for (BasicBlock* block : order) {
+      builder_.SetInsertPoint(starts_[block]);
+      for (Instruction& instruction : *block) {
+        builder_.SetCurrentDebugLocation(instruction.getDebugLoc());
+        for (unsigned part = 0; part < lanes_.parts(&instruction); ++part) {
+          lanes_.select(*block, part);
+          emit(instruction);
+        }
+      }
+      ends_[block] = builder_.GetInsertBlock();
+    }
+    for (BasicBlock* block : order)
+      for (PHINode& phi : block->phis())
+        connect(phi);
+    return wide_;
+  }
+
+private:
+  void define_parameters() {
+    const Argument* const item = parameter(region_, Parameter::item);
+    for (auto [original, copy] : zip_equal(region_.args(), wide_->args())) {
+      const unsigned step = &original == item             ? layout_.items_per_part
+                            : layout_.part_dimension == 0 ? layout_.width
+                                                          : 1;
+      for (unsigned part = 0; part < lanes_.parts(&original); ++part) {
+        lanes_.select(region_.front(), part);
+        lanes_.define_scalar(
+            &original,
+            part == 0 ? &copy
+                      : builder_.CreateAdd(&copy, ConstantInt::get(copy.getType(), part * step), "",
+                                           true, true));
+      }
+    }
+  }
+
+  void emit(Instruction& instruction) {
+    if (const Special special = special_call(instruction); special != Special::none)
+      return emit_special(special, cast<CallInst>(instruction));
+    if (isa<PHINode>(instruction))
+      return emit_phi(instruction);
+    if (isa<LoadInst, StoreInst>(instruction) && widen_access(lanes_, instruction))
+      return;
+    if (auto* update = dyn_cast<AtomicRMWInst>(&instruction))
+      return widen_atomic(lanes_, *update);
+    if (lanes_.shape(&instruction).is_exact())
+      return emit_scalar(instruction);
+    if (!widen_operation(lanes_, instruction))
+      emit_for_each_lane(instruction);
+  }
+
+  void emit_phi(Instruction& phi) {
+    if (lanes_.shape(&phi).is_exact())
+      return lanes_.define_scalar(&phi, builder_.CreatePHI(phi.getType(), 2, phi.getName()));
+    lanes_.define_vectors(&phi,
+                          map_to_vector<1>(leaves_of(phi.getType()), [&](Type* leaf) -> Value* {
+                            return builder_.CreatePHI(lanes_.vector_type(leaf), 2, phi.getName());
+                          }));
+  }
+
+  void connect(PHINode& phi) {
+    for (unsigned part = 0; part < lanes_.parts(&phi); ++part) {
+      lanes_.select(*phi.getParent(), part);
+      const auto forms = [&](Value* value) {
+        return lanes_.shape(&phi).is_exact() ? Values{lanes_.scalar(value)} : lanes_.vectors(value);
+      };
+      for (auto [input, block] : zip_equal(phi.incoming_values(), phi.blocks()))
+        for (auto [wide_phi, wide_input] : zip_equal(forms(&phi), forms(input)))
+          cast<PHINode>(wide_phi)->addIncoming(wide_input, ends_[block]);
+    }
+  }
+
+  void emit_scalar(Instruction& instruction) {
+    Instruction* copy = instruction.clone();
+    for (Use& operand : copy->operands())
+      operand.set(isa<BasicBlock>(operand) ? starts_[cast<BasicBlock>(operand)]
+                                           : lanes_.scalar(operand));
+    if (Value* running = copy->isIntDivRem() ? lanes_.part_is_running(&instruction) : nullptr)
+      copy->setOperand(1, builder_.CreateSelect(running, copy->getOperand(1),
+                                                ConstantInt::get(copy->getType(), 1)));
+    builder_.Insert(copy, instruction.getName());
+    const bool is_shared = all_of(instruction.operand_values(), [&](const Value* operand) {
+      return lanes_.shape(operand).is_uniform();
+    });
+    lanes_.define_scalar(&instruction, is_shared ? copy : for_idle_first_lane(instruction, *copy));
+  }
+
+  /// The first lane may not be running, and then hold a slightly negative number where the others
+  /// are known not to.
+  Value* for_idle_first_lane(const Instruction& original, Instruction& copy) {
+    if (auto* bits = dyn_cast<PossiblyDisjointInst>(&copy); bits && bits->isDisjoint())
+      return builder_.CreateAdd(copy.getOperand(0), copy.getOperand(1));
+    if (isa<ZExtInst>(copy) && lanes_.shape(&original).known_bits == 0)
+      return builder_.CreateSExt(copy.getOperand(0), copy.getType());
+    const bool no_signed_wrap = isa<OverflowingBinaryOperator>(copy) && copy.hasNoSignedWrap();
+    copy.dropPoisonGeneratingAnnotations();
+    if (no_signed_wrap)
+      copy.setHasNoSignedWrap();
+    return &copy;
+  }
+
+  void emit_for_each_lane(Instruction& instruction) {
+    lanes_.define_vectors(&instruction, lanes_.for_each_lane(
+                                            instruction.getType(),
+                                            [&](Value* lane) {
+                                              Instruction* const copy = instruction.clone();
+                                              for (Use& operand : copy->operands())
+                                                operand.set(lanes_.in_lane(operand, lane));
+                                              return builder_.Insert(copy);
+                                            },
+                                            false));
+  }
+
+  void emit_special(Special special, CallInst& call) {
+    if (special == Special::mask || special == Special::sub_group_barrier)
+      return;
+    Value* const operand = call.getArgOperand(0);
+    const Shape& shape = lanes_.shape(operand);
+    if (special == Special::any)
+      lanes_.define_scalar(&call, any(call));
+    else if (special == Special::ballot)
+      lanes_.define_scalar(&call, ballot(operand));
+    else if (special == Special::shuffle)
+      shuffle(call);
+    else if (shape.is_exact())
+      define_either(call, special == Special::follows ? builder_.getTrue() : operand);
+    else if (shape.kind == Shape::varying)
+      define_either(call, special == Special::follows ? builder_.getFalse() : operand);
+    else if (special == Special::settled)
+      lanes_.define_scalar(&call,
+                           builder_.CreateExtractElement(lanes_.vector(operand), uint64_t{0}));
+    else
+      lanes_.define_vectors(&call, {follows(operand)});
+  }
+
+  void define_either(CallInst& call, Value* value) {
+    if (lanes_.shape(&call).is_exact())
+      lanes_.define_scalar(&call, lanes_.scalar(value));
+    else
+      lanes_.define_vectors(&call, lanes_.vectors(value));
+  }
+
+  Value* follows(Value* value) {
+    Value* const vector = lanes_.vector(value);
+    Value* const first = builder_.CreateShuffleVector(vector, SmallVector<int>(layout_.width, 0));
+    return builder_.CreateICmpEQ(
+        vector,
+        builder_.CreateAdd(first, lanes_.constants(value->getType(), lanes_.shape(value).offsets)));
+  }
+
+  Value* any(CallInst& call) {
+    Value* const mask = call.getArgOperand(0);
+    Value* some = nullptr;
+    for (unsigned part = 0; part < lanes_.parts(mask); ++part) {
+      lanes_.select(*call.getParent(), part);
+      some = some ? builder_.CreateOr(some, lanes_.scalar_if_uniform(mask))
+                  : lanes_.scalar_if_uniform(mask);
+    }
+    return some->getType()->isVectorTy() ? builder_.CreateIsNotNull(lanes_.to_bits(some)) : some;
+  }
+
+  Value* ballot(Value* predicate) {
+    Value* votes = builder_.CreateIsNotNull(lanes_.vector(predicate));
+    if (Value* mask = lanes_.mask())
+      votes = builder_.CreateLogicalAnd(mask, votes);
+    return builder_.CreateZExt(lanes_.to_bits(votes), builder_.getInt32Ty());
+  }
+
+  void shuffle(CallInst& call) {
+    Value *value = call.getArgOperand(0), *source = call.getArgOperand(1);
+    if (lanes_.shape(&call).is_uniform() && lanes_.shape(value).is_uniform())
+      return lanes_.define_scalar(&call, lanes_.scalar(value));
+    Value* const values = builder_.CreateFreeze(lanes_.vector(value));
+    Value* const sources = builder_.CreateAnd(
+        builder_.CreateFreeze(lanes_.scalar_if_uniform(source)), layout_.width - 1);
+    if (lanes_.shape(&call).is_uniform())
+      return lanes_.define_scalar(&call, builder_.CreateExtractElement(values, sources));
+    Value* result = PoisonValue::get(values->getType());
+    for (unsigned lane = 0; lane < layout_.width; ++lane)
+      result = builder_.CreateInsertElement(
+          result,
+          builder_.CreateExtractElement(values, builder_.CreateExtractElement(sources, lane)),
+          lane);
+    lanes_.define_vectors(&call, {result});
+  }
+
+  Function& region_;
+  const Layout& layout_;
+  Lanes lanes_;
+  IRBuilder<>& builder_;
+  Function* wide_;
+  DenseMap<BasicBlock*, BasicBlock*> starts_;
+  DenseMap<BasicBlock*, BasicBlock*> ends_;
+};
+
+} // namespace
+
+Function* widen(Function& region, const WidenOptions& options) {
+  return Widener(region, options).run();
+}
+
+} // namespace weft::compiler::cpu

@@ -1,0 +1,408 @@
+#include "artifact/cpu_launch.hpp"
+
+#include "compiler/cpu/analysis/windows.hpp"
+#include "compiler/cpu/widen/addresses.hpp"
+
+#include <llvm/ADT/SmallVectorExtras.h>
+#include <llvm/Analysis/VectorUtils.h>
+
+namespace weft::compiler::cpu {
+namespace {
+
+using namespace llvm;
+
+/// One load or store, for one part. Its data is a vector for each component.
+class Access {
+public:
+  Access(Lanes& lanes, Instruction& access)
+      : lanes_(lanes), builder_(lanes.builder()), access_(access),
+        pointer_(getLoadStorePointerOperand(&access)), type_(getLoadStoreType(&access)),
+        element_(type_->getScalarType()), components_(leaves_of(type_).size()),
+        element_bytes_(access.getDataLayout().getTypeStoreSize(element_)),
+        is_store_(isa<StoreInst>(access)), width_(lanes.width()) {}
+
+  void emit() {
+    const Shape& shape = lanes_.shape(pointer_);
+    if (shape.is_uniform())
+      return emit_shared();
+    mask_ = lanes_.mask();
+    if (is_store_)
+      data_ = lanes_.vectors(access_.getOperand(0));
+
+    Values loaded;
+    const std::optional<Windows> windows =
+        shape.kind == Shape::varying ? std::nullopt : plan_windows(shape.offsets);
+    if (windows && shape.is_exact()) {
+      loaded = move_windows(lanes_.scalar(pointer_), *windows);
+    } else if (Addresses addresses(lanes_, pointer_); windows) {
+      loaded = emit_choice(
+          builder_, addresses.follow(shape.offsets),
+          [&] { return move_windows(addresses.in_lane(builder_.getInt32(0)), *windows); },
+          [&] { return move_scattered(addresses, true); });
+    } else {
+      if (lanes_.options().remark)
+        lanes_.options().remark(access_, is_store_ ? "scatter" : "gather");
+      loaded = move_scattered(addresses, false);
+    }
+    if (!is_store_)
+      lanes_.define_vectors(&access_, loaded);
+  }
+
+private:
+  template <class SomeInstruction>
+  SomeInstruction* tag(SomeInstruction* instruction) const {
+    instruction->setAAMetadata(access_.getAAMetadata());
+    if (isa<LoadInst>(instruction))
+      instruction->copyMetadata(access_, {LLVMContext::MD_invariant_load});
+    return instruction;
+  }
+
+  /// LLVM 22 merges a masked load into a later select by the same mask, even across a store.
+  Value* pin(CallInst* masked_load) { return builder_.CreateFreeze(tag(masked_load)); }
+
+  Value* load(Type* type, Value* address) {
+    return tag(builder_.CreateAlignedLoad(type, address, Align(1)));
+  }
+  StoreInst* store(Value* value, Value* address) {
+    return tag(builder_.CreateAlignedStore(value, address, Align(1)));
+  }
+
+  /// Where lanes that are not running load and store.
+  Value* harmless_address() {
+    BasicBlock& entry = builder_.GetInsertBlock()->getParent()->front();
+    constexpr unsigned largest_access = 128;
+    const auto existing = find_if(entry, IsaPred<AllocaInst>);
+    Value* const scratch =
+        existing != entry.end()
+            ? &*existing
+            : new AllocaInst(ArrayType::get(builder_.getInt8Ty(), largest_access), 0, "scratch",
+                             entry.begin());
+    return builder_.CreateAddrSpaceCast(scratch, pointer_->getType());
+  }
+
+  /// All lanes have the same address. Of several values the last lane's is stored.
+  void emit_shared() {
+    Value* address = lanes_.scalar(pointer_);
+    Value* const running = lanes_.part_is_running(&access_);
+    if (!is_store_) {
+      Instruction* const copy = access_.clone();
+      copy->setOperand(0, running ? builder_.CreateSelect(running, address, harmless_address())
+                                  : address);
+      if (running)
+        copy->dropUnknownNonDebugMetadata();
+      cast<LoadInst>(copy)->setAlignment(Align(1));
+      return lanes_.define_scalar(&access_, builder_.Insert(copy));
+    }
+    const auto store_last = [&] {
+      Value* lane = builder_.getInt32(width_ - 1);
+      if (Value* mask = lanes_.mask(); mask && !lanes_.shape(access_.getOperand(0)).is_uniform())
+        lane = builder_.CreateXor(
+            builder_.CreateBinaryIntrinsic(
+                Intrinsic::ctlz, builder_.CreateZExt(lanes_.to_bits(mask), builder_.getInt32Ty()),
+                builder_.getTrue()),
+            31);
+      store(lanes_.in_lane(access_.getOperand(0), lane), address);
+      return Values{};
+    };
+    emit_choice(builder_, running ? running : builder_.getTrue(), store_last,
+                [] { return Values{}; });
+  }
+
+  /// Small components travel together as one integer.
+  void pack(unsigned most_bytes) {
+    const unsigned bytes = components_ * element_bytes_;
+    if (components_ == 1 || bytes > most_bytes || !isPowerOf2_32(bytes))
+      return;
+    element_ = builder_.getIntNTy(bytes * 8);
+    element_bytes_ = bytes;
+    components_ = 1;
+    if (!is_store_)
+      return;
+    const unsigned bits = type_->getScalarSizeInBits();
+    Value* packed = Constant::getNullValue(lanes_.vector_type(element_));
+    for (auto [i, component] : enumerate(data_)) {
+      Value* const integer =
+          builder_.CreateBitCast(component, lanes_.vector_type(builder_.getIntNTy(bits)));
+      packed = builder_.CreateOr(
+          builder_.CreateShl(builder_.CreateZExt(builder_.CreateFreeze(integer), packed->getType()),
+                             i * bits),
+          packed);
+    }
+    data_ = {packed};
+  }
+
+  Values unpack(Values loaded) {
+    const size_t count = leaves_of(type_).size();
+    if (is_store_ || loaded.size() == count)
+      return loaded;
+    const unsigned bits = type_->getScalarSizeInBits();
+    return map_to_vector<1>(seq<size_t>(count), [&](size_t i) {
+      Value* const integer = builder_.CreateTrunc(builder_.CreateLShr(loaded[0], i * bits),
+                                                  lanes_.vector_type(builder_.getIntNTy(bits)));
+      return builder_.CreateBitCast(integer, lanes_.vector_type(type_->getScalarType()));
+    });
+  }
+
+  std::optional<Windows> plan_windows(Offsets offsets) {
+    offsets.resize(width_);
+    if (all_of(offsets,
+               [&](int64_t offset) { return offset % (components_ * element_bytes_) == 0; }))
+      pack(4);
+    std::optional<Windows> windows =
+        cover(offsets, element_bytes_, components_, lanes_.options().unit.register_bytes);
+    const bool slow_gaps = windows && is_store_ && !lanes_.options().unit.native_masks &&
+                           is_contained(windows->owners, -1);
+    return slow_gaps || (windows && is_store_ && mask_ && windows->overlapping) ? std::nullopt
+                                                                                : windows;
+  }
+
+  void prefetch(Value* first, const Windows& windows) {
+    if (lanes_.options().unit.prefetches && windows.starts.front() == 0)
+      lanes_.prefetcher().follow(access_, first,
+                                 (windows.starts.back() + windows.length) * element_bytes_);
+  }
+
+  /// Which elements of a window are moved; null for all.
+  Value* window_mask(const Windows& windows, size_t window) {
+    const ArrayRef<int> owners =
+        ArrayRef(windows.owners).slice(window * windows.length, windows.length);
+    const bool may_read_gaps =
+        !is_store_ && !(windows.overhanging && window + 1 == windows.starts.size());
+    if (!mask_ && (may_read_gaps || !is_contained(owners, -1)))
+      return nullptr;
+    Type* const mask_type = lanes_.vector_type(builder_.getInt1Ty());
+    Value* const running = mask_ ? mask_ : Constant::getAllOnesValue(mask_type);
+    // An element that several lanes read is needed if any of them is running.
+    SmallVector<SmallVector<int>, 1> layers;
+    SmallVector<unsigned> readers(windows.length);
+    for (auto [index, place] : enumerate(windows.places)) {
+      if (place / windows.length != window)
+        continue;
+      const unsigned layer = readers[place % windows.length]++;
+      if (layer == layers.size())
+        layers.emplace_back(windows.length, width_);
+      layers[layer][place % windows.length] = index % width_;
+    }
+    Value* needed = nullptr;
+    for (const SmallVector<int>& layer : layers) {
+      Value* const some =
+          builder_.CreateShuffleVector(running, Constant::getNullValue(mask_type), layer);
+      needed = needed ? builder_.CreateOr(needed, some) : some;
+    }
+    return needed;
+  }
+
+  Values move_windows(Value* first, const Windows& windows) {
+    const auto move = [&] {
+      return is_store_ ? store_windows(first, windows) : unpack(load_windows(first, windows));
+    };
+    if (!mask_ || lanes_.options().unit.native_masks || (!is_store_ && element_bytes_ >= 4))
+      return move();
+    return emit_choice(
+        builder_, lanes_.all_of(mask_),
+        [&] {
+          Value* const mask = std::exchange(mask_, nullptr);
+          Values loaded = move();
+          mask_ = mask;
+          return loaded;
+        },
+        move);
+  }
+
+  Values load_windows(Value* first, const Windows& windows) {
+    prefetch(first, windows);
+    Type* const type = FixedVectorType::get(element_, windows.length);
+    Values loaded;
+    for (auto [window, start] : enumerate(windows.starts)) {
+      Value* const address = builder_.CreateConstGEP1_64(element_, first, start);
+      Value* const mask = window_mask(windows, window);
+      loaded.push_back(mask ? pin(builder_.CreateMaskedLoad(type, address, Align(1), mask,
+                                                            Constant::getNullValue(type)))
+                            : load(type, address));
+    }
+    if (is_dense(windows))
+      return transpose(loaded, false);
+    Value* const whole = concatenate(loaded);
+    return map_to_vector<1>(seq(components_), [&](unsigned component) {
+      return builder_.CreateShuffleVector(
+          whole, ArrayRef(windows.places).slice(size_t{component} * width_, width_));
+    });
+  }
+
+  Values store_windows(Value* first, const Windows& windows) {
+    const Values values =
+        is_dense(windows)
+            ? transpose(data_, true)
+            : map_to_vector<1>(seq(windows.starts.size()), [&, whole = concatenate(data_)](
+                                                               size_t window) {
+                return builder_.CreateShuffleVector(
+                    whole, ArrayRef(windows.owners).slice(window * windows.length, windows.length));
+              });
+    const auto store_all = [&](bool past_caches) {
+      if (!past_caches)
+        prefetch(first, windows);
+      for (auto [window, start] : enumerate(windows.starts)) {
+        Value* const address = builder_.CreateConstGEP1_64(element_, first, start);
+        Value* const value = values[window];
+        if (Value* mask = window_mask(windows, window)) {
+          tag(builder_.CreateMaskedStore(value, address, Align(1), mask));
+        } else if (StoreInst* plain = store(value, address); past_caches) {
+          plain->setAlignment(Align(lanes_.options().unit.register_bytes));
+          plain->setMetadata(
+              LLVMContext::MD_nontemporal,
+              MDNode::get(access_.getContext(), ConstantAsMetadata::get(builder_.getInt32(1))));
+        }
+      }
+      return Values{};
+    };
+    return emit_choice(
+        builder_, may_stream(first, windows), [&] { return store_all(true); },
+        [&] { return store_all(false); });
+  }
+
+  /// Whether whole aligned registers go to an output that is too large for the caches anyway.
+  Value* may_stream(Value* first, const Windows& windows) {
+    const unsigned alignment = lanes_.options().unit.register_bytes;
+    const std::optional<uint64_t> buffer = buffer_of(pointer_);
+    if (mask_ || !buffer || !lanes_.options().outputs.contains(*buffer) ||
+        is_contained(windows.owners, -1) || windows.length * element_bytes_ % alignment != 0 ||
+        any_of(windows.starts,
+               [&](int64_t start) { return start * element_bytes_ % alignment != 0; }))
+      return builder_.getFalse();
+    Value* const launch = parameter(*builder_.GetInsertBlock()->getParent(), Parameter::launch);
+    Value* const cached =
+        builder_.CreateXor(load_word(builder_, launch, offsetof(CpuLaunch, streaming)), 1);
+    return builder_.CreateIsNull(builder_.CreateAnd(
+        builder_.CreateOr(builder_.CreatePtrToInt(first, builder_.getInt64Ty()), cached),
+        alignment - 1));
+  }
+
+  /// Whether the windows hold just the lanes' records, in order, and `transpose` applies.
+  bool is_dense(const Windows& windows) const {
+    return components_ > 2 && isPowerOf2_32(components_) && windows.length == width_ &&
+           windows.starts.size() == components_ &&
+           equal(windows.owners, createInterleaveMask(width_, components_));
+  }
+
+  /// From records in order to a vector for each component, or back. Rounds of two-input shuffles
+  /// take n log n steps, where picking each result from all inputs takes n squared.
+  Values transpose(ArrayRef<Value*> inputs, bool to_records) {
+    Values vectors(inputs);
+    const size_t half = vectors.size() / 2;
+    const SmallVector<int, 16> zipped = createInterleaveMask(width_, 2);
+    for (size_t round = 1; round < vectors.size(); round *= 2) {
+      Values next(vectors.size());
+      for (size_t i = 0; i < half; ++i)
+        for (const size_t side : {0, 1}) {
+          if (to_records)
+            next[2 * i + side] = builder_.CreateShuffleVector(
+                vectors[i], vectors[half + i], ArrayRef(zipped).slice(side * width_, width_));
+          else
+            next[side * half + i] = builder_.CreateShuffleVector(vectors[2 * i], vectors[2 * i + 1],
+                                                                 createStrideMask(side, 2, width_));
+        }
+      vectors = next;
+    }
+    return vectors;
+  }
+
+  Value* concatenate(ArrayRef<Value*> vectors) {
+    return vectors.size() == 1 ? vectors[0] : concatenateVectors(builder_, vectors);
+  }
+
+  /// `seldom` asks for short code rather than fast code.
+  Values move_scattered(const Addresses& addresses, bool seldom) {
+    pack(4);
+    const bool has_instruction =
+        element_bytes_ >= 4 && lanes_.options().unit.register_bytes >= (is_store_ ? 64 : 32);
+    const bool is_irregular = !lanes_.shape(pointer_).is_exact();
+    if (has_instruction && components_ == 1 &&
+        (seldom || mask_ || (is_irregular && lanes_.options().unit.native_masks))) {
+      if (is_store_)
+        tag(builder_.CreateMaskedScatter(data_[0], addresses.all(), Align(1), mask_));
+      Type* const type = lanes_.vector_type(element_);
+      return is_store_ ? Values{}
+                       : unpack({pin(builder_.CreateMaskedGather(type, addresses.all(),
+                                                                 Align(element_bytes_), mask_,
+                                                                 Constant::getNullValue(type)))});
+    }
+
+    Value* const safe =
+        mask_ ? builder_.CreateSelect(mask_, addresses.all(),
+                                      builder_.CreateVectorSplat(width_, harmless_address()))
+              : nullptr;
+    const auto address_of = [&](unsigned lane) {
+      return safe ? builder_.CreateExtractElement(safe, lane)
+                  : addresses.in_lane(builder_.getInt32(lane));
+    };
+    return is_store_ ? store_lanes(address_of) : unpack(load_lanes(address_of));
+  }
+
+  Values load_lanes(function_ref<Value*(unsigned)> address_of) {
+    if (components_ == 1) {
+      Value* vector = PoisonValue::get(lanes_.vector_type(element_));
+      for (unsigned lane = 0; lane < width_; ++lane)
+        vector = builder_.CreateInsertElement(vector, load(element_, address_of(lane)), lane);
+      return {vector};
+    }
+    const unsigned padded = PowerOf2Ceil(components_);
+    SmallVector<Value*> records;
+    for (unsigned lane = 0; lane < width_; ++lane)
+      records.push_back(
+          builder_.CreateShuffleVector(load(type_, address_of(lane)),
+                                       createSequentialMask(0, components_, padded - components_)));
+    Value* const whole = concatenate(records);
+    Values vectors =
+        transpose(map_to_vector<1>(seq(padded),
+                                   [&](unsigned i) {
+                                     return builder_.CreateShuffleVector(
+                                         whole, createSequentialMask(i * width_, width_, 0));
+                                   }),
+                  false);
+    vectors.resize(components_);
+    return vectors;
+  }
+
+  Values store_lanes(function_ref<Value*(unsigned)> address_of) {
+    Value* const whole = isPowerOf2_32(components_)
+                             ? concatenate(transpose(data_, true))
+                             : builder_.CreateShuffleVector(
+                                   concatenate(data_), createInterleaveMask(width_, components_));
+    for (unsigned lane = 0; lane < width_; ++lane)
+      store(components_ == 1 ? builder_.CreateExtractElement(whole, lane)
+                             : builder_.CreateShuffleVector(
+                                   whole, createSequentialMask(lane * components_, components_, 0)),
+            address_of(lane));
+    return {};
+  }
+
+  Lanes& lanes_;
+  IRBuilder<>& builder_;
+  Instruction& access_;
+  Value* pointer_;
+  Type* type_;
+  Type* element_;
+  unsigned components_;
+  unsigned element_bytes_;
+  bool is_store_;
+  unsigned width_;
+  Value* mask_ = nullptr;
+  Values data_;
+};
+
+} // namespace
+
+bool widen_access(Lanes& lanes, Instruction& access) {
+  if (access.isAtomic() || access.isVolatile())
+    return false;
+  const DataLayout& layout = access.getDataLayout();
+  Type* const element = getLoadStoreType(&access)->getScalarType();
+  const bool is_plain = !element->isAggregateType() && layout.getTypeSizeInBits(element) <= 64 &&
+                        layout.getTypeSizeInBits(element) == layout.getTypeAllocSizeInBits(element);
+  if (!is_plain && !lanes.shape(getLoadStorePointerOperand(&access)).is_uniform())
+    return false;
+  Access(lanes, access).emit();
+  return true;
+}
+
+} // namespace weft::compiler::cpu

@@ -1,0 +1,139 @@
+#include "compiler/cpu/widen/lanes.hpp"
+
+#include <llvm/ADT/SmallVectorExtras.h>
+#include <llvm/Analysis/ValueTracking.h>
+#include <llvm/Analysis/VectorUtils.h>
+#include <llvm/IR/IntrinsicInst.h>
+
+namespace weft::compiler::cpu {
+namespace {
+
+using namespace llvm;
+
+/// There is no vector instruction for integer division, but a double holds every 32-bit quotient
+/// closely enough to truncate to it, and a float every 16-bit one.
+Value* divide(Lanes& lanes, Instruction& division) {
+  IRBuilder<>& builder = lanes.builder();
+  Value *dividend = lanes.vector(division.getOperand(0)),
+        *divisor = lanes.vector(division.getOperand(1));
+  const auto opcode = static_cast<Instruction::BinaryOps>(division.getOpcode());
+  if (isSafeToSpeculativelyExecute(&division))
+    return builder.CreateBinOp(opcode, dividend, divisor);
+
+  Type* const type = dividend->getType();
+  const unsigned bits = type->getScalarSizeInBits();
+  if (bits > 32) {
+    if (Value* mask = lanes.mask())
+      divisor = builder.CreateSelect(mask, divisor, ConstantInt::get(type, 1));
+    return builder.CreateBinOp(opcode, dividend, divisor);
+  }
+  const bool is_signed = opcode == Instruction::SDiv || opcode == Instruction::SRem;
+  Type* const real = lanes.vector_type(bits > 16 ? builder.getDoubleTy() : builder.getFloatTy());
+  const auto to_real = is_signed ? Instruction::SIToFP : Instruction::UIToFP;
+  Value* const quotient =
+      builder.CreateCast(is_signed ? Instruction::FPToSI : Instruction::FPToUI,
+                         builder.CreateFDiv(builder.CreateCast(to_real, dividend, real),
+                                            builder.CreateCast(to_real, divisor, real)),
+                         type);
+  const bool wants_quotient = opcode == Instruction::SDiv || opcode == Instruction::UDiv;
+  return wants_quotient ? quotient
+                        : builder.CreateSub(dividend, builder.CreateMul(quotient, divisor));
+}
+
+std::optional<Values> call_intrinsic(Lanes& lanes, IntrinsicInst& call) {
+  const Intrinsic::ID id = call.getIntrinsicID();
+  if (!isTriviallyVectorizable(id) && !isa<WithOverflowInst>(call))
+    return std::nullopt;
+  SmallVector<Value*> arguments;
+  for (auto [index, argument] : enumerate(call.args())) {
+    const bool stays_scalar = isVectorIntrinsicWithScalarOpAtArg(id, index, nullptr);
+    if (argument->getType()->isVectorTy() || (stays_scalar && !lanes.shape(argument).is_uniform()))
+      return std::nullopt;
+    arguments.push_back(stays_scalar ? lanes.scalar(argument) : lanes.vector(argument));
+  }
+  IRBuilder<>& builder = lanes.builder();
+  const auto types =
+      map_to_vector(leaves_of(call.getType()), [&](Type* leaf) { return lanes.vector_type(leaf); });
+  Type* const type = types.size() == 1 ? types[0] : StructType::get(call.getContext(), types);
+  Instruction* const wide = builder.CreateIntrinsic(type, id, arguments);
+  wide->copyIRFlags(&call);
+  if (types.size() == 1)
+    return Values{wide};
+  return map_to_vector<1>(seq<unsigned>(types.size()),
+                          [&](unsigned i) { return builder.CreateExtractValue(wide, i); });
+}
+
+/// The number of leaves before a member of a vector or an aggregate.
+size_t first_leaf(Type* type, ArrayRef<unsigned> path) {
+  if (path.empty())
+    return 0;
+  size_t count = 0;
+  for (unsigned member = 0; member < path.front(); ++member)
+    count += leaves_of(GetElementPtrInst::getTypeAtIndex(type, member)).size();
+  return count +
+         first_leaf(GetElementPtrInst::getTypeAtIndex(type, path.front()), path.drop_front());
+}
+
+std::optional<Values> move_member(Lanes& lanes, Instruction& instruction) {
+  SmallVector<unsigned> path;
+  Type* const whole = instruction.getOperand(0)->getType();
+  if (const auto* extract = dyn_cast<ExtractValueInst>(&instruction)) {
+    append_range(path, extract->indices());
+  } else if (const auto* insert = dyn_cast<InsertValueInst>(&instruction)) {
+    append_range(path, insert->indices());
+  } else {
+    const auto* index =
+        dyn_cast<ConstantInt>(instruction.getOperand(instruction.getNumOperands() - 1));
+    if (!index || index->getValue().uge(cast<FixedVectorType>(whole)->getNumElements()))
+      return std::nullopt;
+    path.push_back(index->getZExtValue());
+  }
+  Values leaves = lanes.vectors(instruction.getOperand(0));
+  const size_t first = first_leaf(whole, path);
+  if (isa<ExtractValueInst, ExtractElementInst>(instruction))
+    return Values(ArrayRef(leaves).slice(first, leaves_of(instruction.getType()).size()));
+  copy(lanes.vectors(instruction.getOperand(1)), leaves.begin() + first);
+  return leaves;
+}
+
+std::optional<Values> widened(Lanes& lanes, Instruction& instruction) {
+  IRBuilder<>& builder = lanes.builder();
+  if (isa<ExtractElementInst, InsertElementInst, ExtractValueInst, InsertValueInst>(instruction))
+    return move_member(lanes, instruction);
+  if (isa<FreezeInst>(instruction))
+    return map_to_vector<1>(lanes.vectors(instruction.getOperand(0)),
+                            [&](Value* leaf) { return builder.CreateFreeze(leaf); });
+  if (auto* choice = dyn_cast<SelectInst>(&instruction);
+      choice && !choice->getCondition()->getType()->isVectorTy()) {
+    Values leaves = lanes.vectors(choice->getTrueValue());
+    for (auto [leaf, other] : zip_equal(leaves, lanes.vectors(choice->getFalseValue())))
+      leaf = builder.CreateSelect(lanes.scalar_if_uniform(choice->getCondition()), leaf, other);
+    return leaves;
+  }
+  if (auto* call = dyn_cast<IntrinsicInst>(&instruction))
+    return call_intrinsic(lanes, *call);
+
+  const auto is_vector = [](const Value* value) { return value->getType()->isVectorTy(); };
+  if (!isa<BinaryOperator, UnaryOperator, CastInst, CmpInst, GetElementPtrInst>(instruction) ||
+      is_vector(&instruction) || any_of(instruction.operand_values(), is_vector))
+    return std::nullopt;
+  if (instruction.isIntDivRem())
+    return Values{divide(lanes, instruction)};
+  Instruction* const copy = instruction.clone();
+  copy->mutateType(lanes.vector_type(instruction.getType()));
+  for (Use& operand : copy->operands())
+    operand.set(isa<GetElementPtrInst>(copy) ? lanes.scalar_if_uniform(operand)
+                                             : lanes.vector(operand));
+  return Values{builder.Insert(copy, instruction.getName())};
+}
+
+} // namespace
+
+bool widen_operation(Lanes& lanes, Instruction& instruction) {
+  std::optional<Values> result = widened(lanes, instruction);
+  if (result)
+    lanes.define_vectors(&instruction, std::move(*result));
+  return result.has_value();
+}
+
+} // namespace weft::compiler::cpu

@@ -1,0 +1,128 @@
+#include "runtime/code/build/build_cache.hpp"
+
+#include "artifact/wire.hpp"
+#include "runtime/code/build/cache.hpp"
+#include "support/digest.hpp"
+#include "support/files.hpp"
+#include "support/installation.hpp"
+#include "support/log.hpp"
+#include "support/settings.hpp"
+
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <sys/stat.h>
+
+namespace weft {
+namespace {
+
+namespace fs = std::filesystem;
+
+/// The names, sizes and times of the compiler and its libraries, which are too large to read.
+std::string describe_installation() {
+  std::vector<std::string> files;
+  std::error_code error;
+  for (fs::recursive_directory_iterator file(private_directory(), error), end; file != end;
+       file.increment(error))
+    if (struct stat status{}; stat(file->path().c_str(), &status) == 0 && S_ISREG(status.st_mode))
+      files.push_back(fmt::format("{} {} {}.{}\n", file->path().native(), status.st_size,
+                                  status.st_mtim.tv_sec, status.st_mtim.tv_nsec));
+  std::ranges::sort(files);
+  return digest(fmt::format("{}\n{}", WEFT_VERSION, fmt::join(files, "")));
+}
+
+std::string key_of(const Request& request) {
+  static const auto* const installation = new std::string(describe_installation());
+  return digest(*installation + digest(encode(request)));
+}
+
+/// A build that looked for no file is the same in every directory, so it is kept under the plain
+/// key. Debug information (-g) records the directory.
+bool depends_on_directory(const BuildRequest& request, const BuildReply& reply) {
+  return !reply.dependencies.empty() || request.options.find("-g") != std::string::npos;
+}
+
+std::string key_with_directory(const std::string& key, const BuildRequest& request) {
+  return digest(key + request.directory);
+}
+
+/// By content, since an edit can keep both the size and the time.
+bool is_unchanged(const Dependency& dependency) {
+  std::error_code ignored;
+  const fs::file_status status = fs::status(dependency.path, ignored);
+  if (!fs::exists(status))
+    return !dependency.digest;
+  return fs::is_regular_file(status) && dependency.digest == digest(read_file(dependency.path));
+}
+
+bool cache_is_on() {
+  return settings().cache && !settings().cache_dir.empty();
+}
+
+Cache user_cache() {
+  return {settings().cache_dir, settings().cache_size};
+}
+
+template <class Reply>
+std::optional<Reply> find(const std::string& key) {
+  if (!cache_is_on())
+    return std::nullopt;
+  try {
+    const std::optional<Bytes> bytes = user_cache().find(key);
+    if (!bytes)
+      return std::nullopt;
+    Reply reply = decode<Reply>(*bytes);
+    if constexpr (std::is_same_v<Reply, BuildReply>)
+      if (!std::ranges::all_of(reply.dependencies, is_unchanged))
+        return std::nullopt;
+    return reply;
+  } catch (const std::exception& error) {
+    log(fmt::format("a cache entry is not used: {}", error.what()));
+    return std::nullopt;
+  }
+}
+
+template <class Reply>
+void store(const std::string& key, const Reply& reply) {
+  if (!cache_is_on())
+    return;
+  try {
+    user_cache().store(key, encode(reply));
+  } catch (const std::exception& error) {
+    log(fmt::format("a build is not cached: {}", error.what()));
+  }
+}
+
+} // namespace
+
+std::string request_key(const BuildRequest& request) {
+  Request anywhere = request;
+  std::get<BuildRequest>(anywhere).directory.clear();
+  return key_of(anywhere);
+}
+
+std::string request_key(const CodeRequest& request) {
+  return key_of(request);
+}
+
+std::optional<BuildReply> find_cached(const std::string& key, const BuildRequest& request) {
+  if (std::optional<BuildReply> reply = find<BuildReply>(key))
+    return reply;
+  return find<BuildReply>(key_with_directory(key, request));
+}
+
+std::optional<KernelCode> find_cached(const std::string& key, const CodeRequest& /*request*/) {
+  return find<KernelCode>(key);
+}
+
+void store_cached(const std::string& key, const BuildRequest& request, const BuildReply& reply) {
+  if (reply.status == BuildReply::Status::success && reply.cacheable)
+    store(depends_on_directory(request, reply) ? key_with_directory(key, request) : key, reply);
+}
+
+void store_cached(const std::string& key, const CodeRequest& /*request*/, const KernelCode& code) {
+  if (code.success)
+    store(key, code);
+}
+
+} // namespace weft

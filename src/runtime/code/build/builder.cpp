@@ -1,0 +1,81 @@
+#include "runtime/code/build/builder.hpp"
+
+#include "artifact/channel.hpp"
+#include "artifact/wire.hpp"
+#include "runtime/code/build/build_cache.hpp"
+#include "runtime/code/build/compiler_pool.hpp"
+#include "runtime/code/build/kept_files.hpp"
+#include "runtime/code/build/visible_source.hpp"
+#include "support/log.hpp"
+#include "support/settings.hpp"
+#include "support/trace.hpp"
+
+#include <fmt/format.h>
+
+namespace weft {
+namespace {
+
+template <class Reply>
+Reply failure(std::string_view reason) {
+  Reply reply;
+  reply.log = fmt::format("error: {}\n", reason);
+  return reply;
+}
+
+template <class Reply>
+Reply compile(const Request& request) {
+  try {
+    return decode<Reply>(ask_compiler(encode(request)));
+  } catch (const std::bad_alloc&) {
+    throw;
+  } catch (const std::exception& error) {
+    return failure<Reply>(error.what());
+  }
+}
+
+template <class Reply, class SomeRequest>
+Reply answer(const SomeRequest& request, const std::string& name) {
+  const uint64_t start = now_ns();
+  const std::string key = request_key(request);
+  std::optional<Reply> reply = find_cached(key, request);
+  const bool cached = reply.has_value();
+  if (!cached) {
+    reply = compile<Reply>(request);
+    store_cached(key, request, *reply);
+  }
+  const uint64_t end = now_ns();
+  trace({.kind = cached ? SpanKind::cached_build : SpanKind::build,
+         .name = name,
+         .start_ns = start,
+         .end_ns = end});
+  if (settings().log)
+    log(fmt::format("{}: {} in {:.1f} ms", name, cached ? "found in the cache" : "compiled",
+                    static_cast<double>(end - start) / 1e6));
+  return std::move(*reply);
+}
+
+} // namespace
+
+BuildReply build_module(const BuildRequest& request) {
+  if (request.source.size() > max_source_size)
+    return failure<BuildReply>(fmt::format("the source has {} bytes, but the limit is {} MiB",
+                                           request.source.size(), max_source_size >> 20));
+  if (!settings().keep_files.empty())
+    keep_source(request);
+  if (request.target.debugged || request.target.checked)
+    return answer<BuildReply>(with_visible_source(request), request.source_name);
+  return answer<BuildReply>(request, request.source_name);
+}
+
+KernelCode generate_code(const CodeRequest& request) {
+  const std::string name = "kernel " + request.kernel;
+  if (settings().keep_files.empty())
+    return answer<KernelCode>(request, name);
+  CodeRequest with_listings = request;
+  with_listings.listings = true;
+  KernelCode code = answer<KernelCode>(with_listings, name);
+  keep_listings(with_listings, code);
+  return code;
+}
+
+} // namespace weft

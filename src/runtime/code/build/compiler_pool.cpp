@@ -1,0 +1,205 @@
+#include "runtime/code/build/compiler_pool.hpp"
+
+#include "artifact/channel.hpp"
+#include "runtime/code/build/spawn.hpp"
+#include "support/files.hpp"
+#include "support/installation.hpp"
+#include "support/settings.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <condition_variable>
+#include <fcntl.h>
+#include <list>
+#include <mutex>
+#include <poll.h>
+#include <pthread.h>
+#include <sys/mman.h>
+#include <sys/socket.h>
+#include <sys/stat.h>
+#include <sys/syscall.h>
+
+namespace weft {
+namespace {
+
+/// Only what finds programs and libraries or sets the clock: the cache's key covers no variable,
+/// and a library preloaded into the application has no business in the compiler.
+std::vector<std::string> compiler_environment() {
+  std::vector<std::string> variables;
+  for (const char* name : {"PATH", "LD_LIBRARY_PATH", "TMPDIR", "TZ"})
+    if (const char* const value = secure_getenv(name))
+      variables.push_back(fmt::format("{}={}", name, value));
+  return variables;
+}
+
+/// A descriptor that is kept for long. A daemon closes all that it does not know, and the number
+/// may then come to name one of its own files.
+class KeptDescriptor {
+public:
+  KeptDescriptor() = default;
+  KeptDescriptor(const KeptDescriptor&) = delete;
+  KeptDescriptor& operator=(const KeptDescriptor&) = delete;
+  ~KeptDescriptor() {
+    if (!still_ours())
+      descriptor_.release();
+  }
+
+  void keep(Descriptor descriptor) {
+    descriptor_ = std::move(descriptor);
+    fstat(get(), &identity_);
+  }
+
+  int get() const { return descriptor_.get(); }
+
+  bool still_ours() const {
+    struct stat now{};
+    return fstat(get(), &now) == 0 && now.st_dev == identity_.st_dev &&
+           now.st_ino == identity_.st_ino;
+  }
+
+private:
+  Descriptor descriptor_;
+  struct stat identity_{};
+};
+
+/// One compiler process, which ends when this is destroyed.
+class Compiler {
+public:
+  Compiler() {
+    int ends[2];
+    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
+      throw_system_error("cannot make a socket for the compiler");
+    Descriptor far_end(ends[1]);
+    socket_.keep(moved_out_of_the_way(ends[0]));
+    far_end = moved_out_of_the_way(far_end.release());
+    output_.keep(moved_out_of_the_way(memfd_create("weft-compiler-output", MFD_CLOEXEC)));
+    const Descriptor null = moved_out_of_the_way(open("/dev/null", O_RDWR | O_CLOEXEC));
+    const int pidfd = static_cast<int>(syscall(SYS_pidfd_open, getpid(), 0));
+    const Descriptor application = pidfd >= 0 ? moved_out_of_the_way(pidfd) : Descriptor();
+
+    static_assert(compiler_socket == 3 && compiler_application == 4);
+    const int descriptors[] = {null.get(), null.get(), output_.get(), far_end.get(),
+                               application.get()};
+    spawn_detached({compiler_path(), WEFT_VERSION, std::to_string(settings().build_seconds),
+                    std::to_string(settings().build_memory)},
+                   compiler_environment(), descriptors);
+  }
+
+  /// An idle compiler sends nothing, so a readable socket means that it has ended.
+  bool can_take_request() const {
+    pollfd watched{socket_.get(), POLLIN, 0};
+    return socket_.still_ours() && output_.still_ours() && poll(&watched, 1, 0) == 0;
+  }
+
+  std::optional<Bytes> ask(std::string_view request) const {
+    return send_message(socket_.get(), request) ? receive_message(socket_.get()) : std::nullopt;
+  }
+
+  std::string last_words() const {
+    std::string words(16 << 10, '\0');
+    words.resize(std::max<ssize_t>(pread(output_.get(), words.data(), words.size(), 0), 0));
+    words.erase(words.find_last_not_of('\n') + 1);
+    return words;
+  }
+
+private:
+  KeptDescriptor socket_;
+  KeptDescriptor output_;
+};
+
+/// More compilers than cores would only use memory. Two let a short build pass a long one.
+size_t most_compilers() {
+  cpu_set_t cores;
+  const int count = sched_getaffinity(getpid(), sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 0;
+  return std::clamp(count, 2, 32);
+}
+
+class Pool {
+public:
+  using Lease = std::list<Compiler>::iterator;
+
+  static Pool& instance() {
+    static Pool* const pool = new Pool;
+    return *pool;
+  }
+
+  Lease take() {
+    std::unique_lock lock(mutex_);
+    returned_.wait(lock, [&] { return busy_.size() < capacity_; });
+    while (!idle_.empty() && !idle_.front().can_take_request())
+      idle_.pop_front();
+    // Under the lock, so that no fork copies the compiler's end of the socket and hides its death.
+    if (idle_.empty())
+      idle_.emplace_front();
+    busy_.splice(busy_.begin(), idle_, idle_.begin());
+    return busy_.begin();
+  }
+
+  void give_back(Lease lease, bool reusable) {
+    const std::lock_guard lock(mutex_);
+    if (reusable)
+      idle_.splice(idle_.begin(), busy_, lease);
+    else
+      busy_.erase(lease);
+    returned_.notify_all();
+  }
+
+private:
+  Pool() {
+    pthread_atfork([] { instance().mutex_.lock(); }, [] { instance().mutex_.unlock(); },
+                   [] { instance().forget_parent(); });
+  }
+
+  /// A forked child closes its parent's sockets, and starts compilers of its own.
+  void forget_parent() {
+    idle_.clear();
+    busy_.clear();
+    // Its waiters do not exist in the child, so it can be neither used nor destroyed.
+    std::construct_at(&returned_);
+    mutex_.unlock();
+  }
+
+  std::mutex mutex_;
+  std::condition_variable returned_;
+  std::list<Compiler> idle_;
+  std::list<Compiler> busy_;
+  const size_t capacity_ = most_compilers();
+};
+
+class BorrowedCompiler {
+public:
+  BorrowedCompiler() : lease_(Pool::instance().take()) {}
+  ~BorrowedCompiler() { Pool::instance().give_back(lease_, answered_); }
+  BorrowedCompiler(const BorrowedCompiler&) = delete;
+  BorrowedCompiler& operator=(const BorrowedCompiler&) = delete;
+
+  /// None if the compiler ended without saying why.
+  std::optional<Bytes> ask(std::string_view request) {
+    std::optional<Bytes> reply = lease_->ask(request);
+    answered_ = reply.has_value();
+    if (!answered_)
+      if (const std::string reason = lease_->last_words(); !reason.empty())
+        throw std::runtime_error(reason);
+    return reply;
+  }
+
+private:
+  Pool::Lease lease_;
+  bool answered_ = false;
+};
+
+} // namespace
+
+Bytes ask_compiler(std::string_view request) {
+  if (request.size() > max_message_size)
+    throw std::length_error(fmt::format("the program and its headers are larger than the limit of "
+                                        "{} MiB",
+                                        max_message_size >> 20));
+  for (int attempt = 0; attempt < 2; ++attempt)
+    if (std::optional<Bytes> reply = BorrowedCompiler().ask(request))
+      return std::move(*reply);
+  throw std::runtime_error("the compiler was killed twice; the system may be out of memory");
+}
+
+} // namespace weft

@@ -1,0 +1,162 @@
+#include "runtime/code/loaded_program.hpp"
+
+#include "runtime/code/build/builder.hpp"
+#include "runtime/core/require.hpp"
+#include "runtime/graph/command.hpp"
+#include "support/log.hpp"
+#include "support/thread.hpp"
+
+#include <cstring>
+
+namespace weft {
+namespace {
+
+/// A guess from the module's size, since a variant that came from the cache shows nothing.
+uint64_t expected_compile_ns(const Bytes& module) {
+  return 40'000'000 + 1000 * module.size();
+}
+
+} // namespace
+
+LoadedKernel::LoadedKernel(LoadedProgram& program, const KernelInfo& info)
+    : program_(program), info_(info), policy_(info, expected_compile_ns(program.module()),
+                                              program.device().info().specialises_integers) {}
+
+LoadedKernel::Choice LoadedKernel::choose(Variant& facts, std::span<const std::byte> arguments) {
+  Device& device = program_.device().device();
+  device.trim(info_, facts);
+
+  const std::lock_guard lock(mutex_);
+  if (background_ && background_->done)
+    collect_background();
+  std::optional<size_t> index = policy_.choose(facts, arguments);
+  if (!index) {
+    const CodeRequest request = request_for(policy_.next_for(facts));
+    index = install(request.variant, generate_code(request), false);
+  }
+  if (!background_ && credit_ns_.load(std::memory_order_relaxed) != 0) {
+    policy_.credit(credit_ns_.exchange(0));
+    if (std::optional<Variant> earned = policy_.earn(facts)) {
+      if (!policy_.has(*earned))
+        start_background(std::move(*earned));
+    }
+  }
+  return {codes_[*index].get(), policy_.sample_weight()};
+}
+
+CodeRequest LoadedKernel::request_for(Variant variant) const {
+  return {program_.device().info().target, program_.module(), info_.name, std::move(variant)};
+}
+
+size_t LoadedKernel::install(Variant variant, KernelCode code, bool earned) {
+  program_.add_note(code.log);
+  require(code.success, CL_OUT_OF_RESOURCES, "no code could be made for kernel '{}':\n{}",
+          info_.name, code.log);
+  std::unique_ptr<Executable> executable = program_.device().device().load(info_, code);
+  codes_.push_back(std::make_unique<Code>(std::move(executable), std::move(code.strings)));
+  return policy_.add(std::move(variant), earned);
+}
+
+// An earned variant is a luxury: if it can't be had, launches go on with the code they have.
+void LoadedKernel::start_background(Variant variant) try {
+  auto job = std::make_shared<Background>();
+  job->request = request_for(std::move(variant));
+  start_thread("weft-variant", 0, [job] {
+    try {
+      job->code = generate_code(job->request);
+    } catch (...) {
+      log(current_error().what());
+    }
+    job->done = true;
+  });
+  background_ = std::move(job);
+} catch (...) {
+  log(current_error().what());
+}
+
+void LoadedKernel::collect_background() try {
+  const std::shared_ptr<Background> job = std::move(background_);
+  if (job->code.success)
+    install(std::move(job->request.variant), std::move(job->code), true);
+} catch (...) {
+  log(current_error().what());
+}
+
+LoadedProgram::LoadedProgram(Context& context, DeviceHandle& device,
+                             std::shared_ptr<const ProgramBinary> binary, ProgramInfo info)
+    : context_(&context), device_(&device), binary_(std::move(binary)), info_(std::move(info)) {
+  if (ProgramVariables& variables = info_.variables; !variables.host.image.empty()) {
+    const void* const entry =
+        host_library_.emplace(variables.host.image).symbol(HostLibrary::entry);
+    const uint64_t offset = variables.host.entry_offset;
+    variables.initial.resize(std::max(variables.initial.size(), offset + sizeof entry));
+    std::memcpy(&variables.initial[offset], static_cast<const void*>(&entry), sizeof entry);
+  }
+  for (const KernelInfo& kernel : info_.kernels)
+    kernels_.try_emplace(kernel.name, *this, kernel);
+}
+
+LoadedKernel* LoadedProgram::find(std::string_view name) {
+  const auto found = kernels_.find(name);
+  return found == kernels_.end() ? nullptr : &found->second;
+}
+
+Address LoadedProgram::variables() {
+  if (info_.variables.size == 0 && info_.variables.constructor.empty())
+    return 0;
+  const std::lock_guard lock(variables_mutex_);
+  if (!initialised_)
+    initialise_variables();
+  initialised_ = true;
+  return variables_address_;
+}
+
+void LoadedProgram::initialise_variables() {
+  const ProgramVariables& variables = info_.variables;
+  Device& device = device_->device();
+  require(variables.size <= device.info().max_allocation, CL_OUT_OF_RESOURCES,
+          "the program's variables need {} bytes, more than the device can allocate",
+          variables.size);
+  const Location location = context_->location_of(*device_);
+  const uint64_t size = std::max<uint64_t>(variables.size, 1);
+  variables_ = make<Memory>(*context_, CL_MEM_READ_WRITE, size, nullptr);
+  variables_address_ = variables_->storage().address(location);
+
+  Bytes content = variables.initial;
+  for (const uint64_t offset : variables.relocations) {
+    Address address = 0;
+    content.resize(std::max(content.size(), offset + sizeof address));
+    std::memcpy(&address, &content[offset], sizeof address);
+    address += variables_address_;
+    std::memcpy(&content[offset], &address, sizeof address);
+  }
+  const Place block{variables_address_, location != host_location};
+  run_now(*context_, device, Fill{.to = block, .extent = {size, 1, 1}});
+  if (!content.empty())
+    run_now(*context_, device,
+            Copy{block, {reinterpret_cast<Address>(content.data())}, {content.size(), 1, 1}});
+
+  if (!variables.constructor.empty()) {
+    const KernelInfo info{.name = variables.constructor};
+    LoadedKernel constructor(*this, info);
+    Variant no_facts;
+    const Executable* const code = constructor.choose(no_facts, {}).code->executable.get();
+    run_now(*context_, device, Launch{.executable = code, .program_variables = variables_address_});
+  }
+}
+
+std::string LoadedProgram::notes() const {
+  const std::lock_guard lock(notes_mutex_);
+  return notes_;
+}
+
+void LoadedProgram::add_note(const std::string& note) {
+  const std::lock_guard lock(notes_mutex_);
+  if (notes_.find(note) != std::string::npos)
+    return;
+  notes_ += note;
+  if (!notes_.ends_with('\n'))
+    notes_ += '\n';
+}
+
+} // namespace weft

@@ -1,0 +1,96 @@
+// An executable on one device: the machine code made so far, and the program-scope variables.
+#pragma once
+
+#include "artifact/binary.hpp"
+#include "runtime/code/variant_policy.hpp"
+#include "runtime/memory/memory.hpp"
+#include "support/shared_object.hpp"
+
+namespace weft {
+
+class LoadedProgram;
+
+class LoadedKernel {
+public:
+  struct Code {
+    std::unique_ptr<Executable> executable;
+    std::vector<std::string> strings; ///< For printf
+  };
+
+  struct Choice {
+    const Code* code; ///< Lives as long as the kernel
+    uint32_t sample_weight;
+  };
+
+  LoadedKernel(LoadedProgram& program, const KernelInfo& info);
+
+  LoadedProgram& program() const { return program_; }
+  const KernelInfo& info() const { return info_; }
+
+  /// Compiles if it must. `facts` is trimmed in place.
+  Choice choose(Variant& facts, std::span<const std::byte> arguments);
+  /// Reports the run time of a launch, times its sample weight.
+  void credit(uint64_t run_ns) { credit_ns_.fetch_add(run_ns, std::memory_order_relaxed); }
+
+private:
+  /// A variant that is compiled on a thread of its own, so that no launch waits for it.
+  struct Background {
+    CodeRequest request;
+    KernelCode code;
+    std::atomic<bool> done = false;
+  };
+
+  CodeRequest request_for(Variant variant) const;
+  size_t install(Variant variant, KernelCode code, bool earned);
+  void start_background(Variant variant);
+  void collect_background();
+
+  LoadedProgram& program_;
+  const KernelInfo& info_;
+  std::atomic<uint64_t> credit_ns_ = 0;
+
+  std::mutex mutex_;
+  VariantPolicy policy_;
+  std::vector<std::unique_ptr<Code>> codes_; ///< For each of the policy's variants
+  std::shared_ptr<Background> background_;
+};
+
+class LoadedProgram : public std::enable_shared_from_this<LoadedProgram> {
+public:
+  /// Throws Error if its host library cannot be loaded.
+  LoadedProgram(Context& context, DeviceHandle& device, std::shared_ptr<const ProgramBinary> binary,
+                ProgramInfo info);
+
+  DeviceHandle& device() const { return *device_; }
+  const Bytes& module() const { return binary_->module; }
+  const ProgramInfo& info() const { return info_; }
+  /// Null if there is none of that name.
+  LoadedKernel* find(std::string_view name);
+
+  /// Sets the variables up on first use. Zero if the program has none.
+  Address variables();
+
+  /// What making machine code has added to the build log.
+  std::string notes() const;
+  void add_note(const std::string& note);
+
+private:
+  void initialise_variables();
+
+  Ref<Context> context_;
+  Ref<DeviceHandle> device_;
+  std::shared_ptr<const ProgramBinary> binary_;
+  ProgramInfo info_;
+  std::optional<SharedObject> host_library_;
+  std::map<std::string_view, LoadedKernel> kernels_;
+
+  std::mutex variables_mutex_;
+  Ref<Memory> variables_;
+  Address variables_address_ = 0;
+  bool initialised_ = false;
+
+  mutable std::mutex notes_mutex_;
+  std::string notes_;
+};
+
+} // namespace weft

@@ -1,0 +1,100 @@
+// All that the runtime knows about a device, and all that a device knows about the runtime.
+#pragma once
+
+#include "artifact/code.hpp"
+#include "artifact/program_info.hpp"
+#include "runtime/device/device_info.hpp"
+#include "runtime/device/task.hpp"
+
+#include <atomic>
+#include <memory>
+#include <optional>
+#include <span>
+
+namespace weft {
+
+/// Machine code that a device has loaded.
+class Executable {
+public:
+  virtual ~Executable() = default;
+};
+
+/// An OpenGL object in a device's own memory. Its methods need the OpenGL context to be current.
+class GlLink {
+public:
+  enum class Direction : uint8_t { from_gl, to_gl };
+
+  virtual ~GlLink() = default;
+
+  /// Copies between the object and memory from Device::allocate. It follows OpenGL's earlier
+  /// commands, and has finished when it returns.
+  virtual void copy(Direction direction, Address own) = 0;
+  /// Not the destructor's job, since the display may have closed by then.
+  virtual void close() noexcept = 0;
+};
+
+/// Methods are thread-safe and report failure by throwing Error.
+class Device {
+public:
+  virtual ~Device() = default;
+
+  /// A CL_DEVICE_TYPE_* bit. Unlike everything else here, it must not start a driver or a thread.
+  virtual uint64_t type() const = 0;
+  virtual const DeviceInfo& info() = 0;
+
+  /// Memory of the device's own, aligned to max_alignment. Unused if it shares the host's.
+  virtual Address allocate(uint64_t size) = 0;
+  virtual void free(Address address, uint64_t size) noexcept = 0;
+
+  enum class HostMemory {
+    fast_transfer, ///< The device copies to and from it at full speed
+    shared,        ///< Kernels and the host both use it, at the same address
+  };
+  /// Null if ordinary memory serves the purpose equally well.
+  virtual std::shared_ptr<void> allocate_host(uint64_t /*size*/, HostMemory /*purpose*/) {
+    return nullptr;
+  }
+
+  /// Whether the thread's current OpenGL context keeps its objects in this device's own memory.
+  virtual bool hosts_current_gl() { return false; }
+  /// These two are only called if so, and give null for an object that the device cannot reach.
+  virtual std::unique_ptr<GlLink> link_gl_buffer(uint32_t /*name*/, uint64_t /*offset*/,
+                                                 uint64_t /*size*/) {
+    return nullptr;
+  }
+  /// The first level of a 2D texture, or a renderbuffer. The pitch is that of the device's copy.
+  virtual std::unique_ptr<GlLink> link_gl_plane(uint32_t /*name*/, uint32_t /*target*/,
+                                                uint64_t /*row_bytes*/, uint64_t /*rows*/,
+                                                uint64_t /*row_pitch*/) {
+    return nullptr;
+  }
+
+  /// The local size for a launch that names none. It divides the global size.
+  virtual Size3 choose_local_size(const KernelInfo& kernel, const Range& range) = 0;
+  /// Drops the facts that would not make this kernel faster here, so that fewer variants are made.
+  virtual void trim(const KernelInfo& kernel, Variant& variant) = 0;
+  virtual std::unique_ptr<Executable> load(const KernelInfo& kernel, const KernelCode& code) = 0;
+
+  /// Starts a task, which the caller keeps alive until it is told that the task has finished. That
+  /// may happen on any thread, even before this returns, so the caller holds no lock.
+  ///
+  /// A device that can order tasks by itself returns a ticket. A task whose unfinished predecessors
+  /// all have tickets of this device may be submitted at once, with those tickets in `after`; it
+  /// fails if one of them does.
+  virtual std::optional<Ticket> submit(Task& task, std::span<const Ticket> after) noexcept = 0;
+
+  /// Called by an application's thread before it sleeps until `status` is zero or less. The device
+  /// may use the thread to do or retire work. It returns when the wait is over, or sooner.
+  virtual void assist(const std::atomic<int32_t>& status) noexcept = 0;
+
+  /// A device that uses `count` of this one's compute units from `first` on.
+  /// Only called if DeviceInfo::partitionable.
+  virtual std::unique_ptr<Device> partition(uint32_t /*first*/, uint32_t /*count*/) {
+    return nullptr;
+  }
+};
+
+/// The devices that WEFT_DEVICES selects, the default one first. Defined beside the devices.
+std::vector<std::unique_ptr<Device>> discover_devices();
+
+} // namespace weft

@@ -1,0 +1,82 @@
+#include "runtime/memory/host_memory.hpp"
+
+#include "artifact/launch.hpp"
+#include "runtime/core/opencl.hpp"
+#include "runtime/core/require.hpp"
+#include "support/bytes.hpp"
+#include "support/spares.hpp"
+
+#include <atomic>
+#include <cstdlib>
+#include <sys/mman.h>
+
+namespace weft {
+namespace {
+
+constexpr uint64_t huge_page = 2 << 20;
+
+// Kernels walk several buffers at the same index. If all began on a huge page, those accesses
+// would fall in one cache set, and loads would wait for stores with the same low twelve bits.
+constexpr uint64_t stagger_step = 4096 + 9 * max_alignment;
+constexpr uint64_t staggers = 16;
+
+/// Array libraries make and drop a temporary buffer for each operation.
+Spares& spare_pages() {
+  static auto* const spares = new Spares(256 << 20, [](uint64_t base, uint64_t size) {
+    munmap(reinterpret_cast<void*>(base), size + huge_page);
+  });
+  return *spares;
+}
+
+/// The base of memory that holds `size` bytes from a huge page's boundary on; 0 if there is no
+/// room.
+uint64_t take_pages(uint64_t size) {
+  const auto map = [size]() -> uint64_t {
+    void* const base =
+        mmap(nullptr, size + huge_page, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    return base == MAP_FAILED ? 0 : reinterpret_cast<uint64_t>(base);
+  };
+  if (const std::optional<uint64_t> spare = spare_pages().take(size))
+    return *spare;
+  if (const uint64_t fresh = map())
+    return fresh;
+  spare_pages().clear();
+  return map();
+}
+
+std::shared_ptr<void> take_huge_pages(uint64_t size) {
+  static std::atomic<uint64_t> count = 0;
+  const uint64_t reach = size + staggers * stagger_step, whole = round_up(reach, huge_page);
+  const uint64_t base = take_pages(whole);
+  if (!base)
+    return nullptr;
+  char* const start = reinterpret_cast<char*>(round_up(base, huge_page));
+  // A last huge page is worth having only if the buffer fills half of it.
+  madvise(start, (reach + huge_page / 2) / huge_page * huge_page, MADV_HUGEPAGE);
+  const uint64_t stagger = count.fetch_add(1, std::memory_order_relaxed) % staggers * stagger_step;
+  return {start + stagger, [base, whole](void*) { spare_pages().give(base, whole); }};
+}
+
+std::shared_ptr<void> take_from_heap(uint64_t size) {
+  return {std::aligned_alloc(max_alignment, round_up(size, max_alignment)), std::free};
+}
+
+} // namespace
+
+std::shared_ptr<void> allocate_host_memory(uint64_t size) {
+  const auto take = size >= huge_page / 2 ? take_huge_pages : take_from_heap;
+  std::shared_ptr<void> block = take(size + readable_slack);
+  require(block != nullptr, CL_MEM_OBJECT_ALLOCATION_FAILURE,
+          "the host has no room for {} more bytes", size);
+  return block;
+}
+
+std::shared_ptr<void> allocate_host(const Context& context, uint64_t size,
+                                    Device::HostMemory purpose) {
+  for (const Ref<DeviceHandle>& device : context.devices())
+    if (auto block = device->device().allocate_host(size + readable_slack, purpose))
+      return block;
+  return allocate_host_memory(size);
+}
+
+} // namespace weft
