@@ -55,11 +55,12 @@ struct BuildReply {
   Bytes module;     ///< Unoptimised spir64 bitcode, which also records the options that affect code
   ProgramInfo info; ///< For an executable
   std::vector<Dependency> dependencies;
-  bool cacheable = true; ///< False if the result depends on the time of day
+  bool cacheable = true;             ///< False if the result depends on the time of day
+  bool depends_on_directory = false; ///< It looked for a file, or records where its source is
 
   template <class Archive>
   void serialize(Archive& archive) {
-    archive(status, log, module, info, dependencies, cacheable);
+    archive(status, log, module, info, dependencies, cacheable, depends_on_directory);
   }
 };
 

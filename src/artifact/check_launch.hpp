@@ -53,9 +53,7 @@ struct CheckSite {
 
 /// What a pointer can be derived from, other than an argument.
 struct CheckVariable {
-  enum class Space : uint8_t { private_memory, constant, local };
-
-  Space space = Space::private_memory;
+  MemorySpace space = MemorySpace::private_memory;
   std::string name;
   uint64_t size = 0;
   uint64_t local_offset = 0;

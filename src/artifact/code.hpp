@@ -24,15 +24,17 @@ struct CodeRequest {
 
 /// Something about the generated code that a person who tunes the kernel wants to know.
 struct Remark {
+  enum class Kind : uint8_t { gather, scatter };
+
   std::string file;
   uint32_t line = 0;
-  std::string text; ///< "gather", "scatter", ...
+  Kind kind = Kind::gather;
 
   auto operator<=>(const Remark&) const = default;
 
   template <class Archive>
   void serialize(Archive& archive) {
-    archive(file, line, text);
+    archive(file, line, kind);
   }
 };
 
@@ -58,6 +60,8 @@ struct KernelCode {
   uint32_t width = 1;               ///< Work-items that one instruction serves
   uint32_t local_memory = 0;        ///< For PTX: bytes of shared memory before the local arguments
   std::vector<MergedCode> merged;   ///< For PTX
+  bool uses_textures = false;       ///< For PTX
+  bool has_lines = false;           ///< For PTX: it names source lines
   CpuCodeInfo cpu;
   CheckCodeInfo check;
 
@@ -67,8 +71,8 @@ struct KernelCode {
 
   template <class Archive>
   void serialize(Archive& archive) {
-    archive(success, log, image, entry, strings, width, local_memory, merged, cpu, check, ir,
-            assembly, remarks);
+    archive(success, log, image, entry, strings, width, local_memory, merged, uses_textures,
+            has_lines, cpu, check, ir, assembly, remarks);
   }
 };
 

@@ -23,6 +23,7 @@ Target host_cpu_target() {
   } else {
     target.processor = __builtin_cpu_supports("x86-64-v2") ? "x86-64-v2" : "x86-64";
     target.sub_group_size = 4;
+    target.has_fma = false;
   }
   return target;
 }

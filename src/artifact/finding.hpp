@@ -1,6 +1,7 @@
 // The faults that `weft check` reports. The library appends them to the file that WEFT_CHECK names.
 #pragma once
 
+#include "artifact/launch.hpp"
 #include "support/settings.hpp"
 
 #include <array>
@@ -27,8 +28,8 @@ struct Culprit {
 
 /// The bytes that an access was aimed at.
 struct Extent {
-  std::string space; ///< "global", "constant", "local", "private"
-  std::string name;  ///< Of the argument or variable; empty if the pointer belongs to none
+  MemorySpace space = MemorySpace::global;
+  std::string name; ///< Of the argument or variable; empty if the pointer belongs to none
   int64_t offset = 0;
   uint64_t size = 0;
   uint64_t object_size = 0;

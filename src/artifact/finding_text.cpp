@@ -38,6 +38,20 @@ const char* kind_name(Finding::Kind kind) {
   return names.at(static_cast<size_t>(kind));
 }
 
+const char* space_name(MemorySpace space) {
+  switch (space) {
+  case MemorySpace::private_memory:
+    return "private";
+  case MemorySpace::constant:
+    return "constant";
+  case MemorySpace::local:
+    return "local";
+  case MemorySpace::global:
+    return "global";
+  }
+  return "";
+}
+
 std::string source_text(const Culprit& culprit) {
   constexpr size_t longest = 200;
   std::error_code ignored;

@@ -16,6 +16,8 @@ namespace weft {
 /// The alignment of buffers, of the argument block, and of each local argument: that of long16.
 constexpr uint64_t max_alignment = 128;
 
+enum class MemorySpace : uint8_t { private_memory, constant, local, global };
+
 using Size3 = std::array<uint64_t, 3>;
 
 /// Unused dimensions have size 1 and offset 0. The last group of a dimension may be partial.

@@ -47,12 +47,13 @@ struct KernelInfo {
   bool uses_printf = false;
   bool calls_host = false; ///< It calls into the program's HostLibrary
   bool flushes_denormals = false;
+  bool verifies_facts = false; ///< Its code asserts what the compiler relies on (see claim.hpp)
 
   template <class Archive>
   void serialize(Archive& archive) {
     archive(name, attributes, arguments, argument_block_size, required_local_size, local_memory,
             private_memory, needs_uniform_groups, observes_groups, uses_sub_groups, uses_printf,
-            calls_host, flushes_denormals);
+            calls_host, flushes_denormals, verifies_facts);
   }
 };
 

@@ -16,6 +16,7 @@ struct Target {
   uint32_t sub_group_size = 0;       ///< The same for every kernel
   std::vector<std::string> language; ///< OpenCL C extensions and __opencl_c_* features
   uint32_t opencl_version = 300;     ///< The device's, as in __OPENCL_VERSION__
+  bool has_fma = true;               ///< For float and double
   bool prefetches = true;            ///< Whether a CPU gains when code fetches ahead of its streams
   /// For a CPU. With either, code is made for the device of `weft debug` and `weft check`.
   bool debugged = false;
@@ -23,8 +24,8 @@ struct Target {
 
   template <class Archive>
   void serialize(Archive& archive) {
-    archive(kind, processor, features, sub_group_size, language, opencl_version, prefetches,
-            debugged, checked);
+    archive(kind, processor, features, sub_group_size, language, opencl_version, has_fma,
+            prefetches, debugged, checked);
   }
 };
 

@@ -111,13 +111,21 @@ std::vector<KernelInfo> select_kernels(const ProgramInfo& program, const std::st
 Variant usual_variant(const KernelInfo& kernel, const std::array<uint32_t, 3>& local_size) {
   return {.local_size =
               kernel.required_local_size[0] != 0 ? kernel.required_local_size : local_size,
-          .zero_offset = true,
-          .small_ids = true,
-          .distinct_buffers = true};
+          .facts = usual_facts(Share::most)};
 }
 
 void print_log(const std::string& log) {
   fmt::print(stderr, "{}{}", log, log.empty() || log.ends_with('\n') ? "" : "\n");
+}
+
+const char* remark_text(Remark::Kind kind) {
+  switch (kind) {
+  case Remark::Kind::gather:
+    return "gather";
+  case Remark::Kind::scatter:
+    return "scatter";
+  }
+  return "";
 }
 
 std::string report(const Target& target, const KernelInfo& kernel, const KernelCode& code) {
@@ -128,8 +136,9 @@ std::string report(const Target& target, const KernelInfo& kernel, const KernelC
   text += fmt::format("  local memory    {}\n", size_text(kernel.local_memory));
   text += fmt::format("  private memory  {}\n", size_text(kernel.private_memory));
   for (const Remark& remark : std::set(code.remarks.begin(), code.remarks.end()))
-    text += remark.line == 0 ? fmt::format("  {}\n", remark.text)
-                             : fmt::format("  {}:{}: {}\n", remark.file, remark.line, remark.text);
+    text += remark.line == 0
+                ? fmt::format("  {}\n", remark_text(remark.kind))
+                : fmt::format("  {}:{}: {}\n", remark.file, remark.line, remark_text(remark.kind));
   return text;
 }
 

@@ -53,7 +53,7 @@ Json to_json(const Finding& finding) {
   if (!finding.kernel.empty())
     json["kernel"] = finding.kernel;
   if (const std::optional<Extent>& extent = finding.extent)
-    json["memory"] = {{"space", extent->space},
+    json["memory"] = {{"space", space_name(extent->space)},
                       {"name", extent->name},
                       {"offset", extent->offset},
                       {"size", extent->size},

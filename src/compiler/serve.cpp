@@ -7,9 +7,20 @@
 #include "compiler/frontend/build.hpp"
 #include "compiler/ptx/backend.hpp"
 
+#include <fmt/format.h>
+
 namespace weft::compiler {
 
 namespace {
+
+/// As comments for a listing.
+std::string promises_of(const Variant& variant) {
+  std::string text;
+  for (const FactRow& row : fact_table())
+    if (variant.has(row.fact))
+      text += fmt::format("; {}: {}\n", row.name, row.promise);
+  return text;
+}
 
 KernelCode generate(const CodeRequest& request) {
   llvm::LLVMContext context;
@@ -24,6 +35,8 @@ KernelCode generate(const CodeRequest& request) {
   } catch (const CompileError& error) {
     code.log = std::string(error.what()) + "\n";
   }
+  if (!code.ir.empty())
+    code.ir.insert(0, promises_of(request.variant));
   code.log.insert(0, log);
   code.success &= !diagnostics.has_errors();
   return code;

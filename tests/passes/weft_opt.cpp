@@ -1,6 +1,10 @@
 // weft-opt PASS[,PASS...] FILE.ll: runs Weft's own passes on a module and prints the result.
 // weft-opt lower FILE.cl [OPTIONS]: prints each kernel of OpenCL C or SPIR-V as a back end gets it.
+// weft-opt cpu|ptx FILE.cl [OPTIONS [X Y Z]]: prints it as that back end leaves it, for a usual
+// launch with that local size. It all happens in this process, where a debugger can follow it.
+#include "artifact/cpu_target.hpp"
 #include "artifact/language.hpp"
+#include "artifact/ptx_target.hpp"
 #include "compiler/common/compile_error.hpp"
 #include "compiler/common/passes.hpp"
 #include "compiler/common/pipeline.hpp"
@@ -51,12 +55,16 @@ void run_named_passes(StringRef names, StringRef path) {
   outs() << *module;
 }
 
-void lower_source(const char* path, const char* options) {
+void compile_source(StringRef stage, const char* path, const char* options,
+                    const weft::Variant& variant) {
   using Input = weft::BuildRequest::Input;
   const auto source = MemoryBuffer::getFile(path);
   if (!source)
     throw CompileError(std::string("error: cannot read ") + path);
-  const weft::Target target{.sub_group_size = 8, .language = weft::language_features()};
+  const weft::Target target =
+      stage == "cpu"   ? weft::host_cpu_target()
+      : stage == "ptx" ? weft::ptx_target(80)
+                       : weft::Target{.sub_group_size = 8, .language = weft::language_features()};
   const weft::BuildReply reply =
       build({.target = target,
              .input = StringRef(path).ends_with(".cl") ? Input::source : Input::spirv,
@@ -67,9 +75,12 @@ void lower_source(const char* path, const char* options) {
     throw CompileError(reply.log);
   for (const weft::KernelInfo& kernel : reply.info.kernels) {
     LLVMContext context;
-    outs() << *lower_kernel(context,
-                            {.target = target, .module = reply.module, .kernel = kernel.name})
-                   .module;
+    const weft::CodeRequest request{target, reply.module, kernel.name, variant, stage != "lower"};
+    LoweredKernel lowered = lower_kernel(context, request);
+    if (stage == "lower")
+      outs() << *lowered.module;
+    else
+      outs() << (stage == "cpu" ? cpu::generate : ptx::generate)(std::move(lowered), request).ir;
   }
 }
 
@@ -78,9 +89,15 @@ void lower_source(const char* path, const char* options) {
 int main(int argc, char** argv) {
   try {
     if (argc < 3)
-      throw CompileError("usage: weft-opt PASS[,PASS...] FILE.ll | lower FILE.cl [OPTIONS]");
-    if (StringRef(argv[1]) == "lower")
-      lower_source(argv[2], argc > 3 ? argv[3] : "");
+      throw CompileError(
+          "usage: weft-opt PASS[,PASS...] FILE.ll | lower|cpu|ptx FILE.cl [OPTIONS [X Y Z]]");
+    const StringRef stage = argv[1];
+    weft::Variant variant{.facts =
+                              stage == "lower" ? weft::FactSet() : usual_facts(weft::Share::most)};
+    for (int axis = 0; axis < 3 && argc == 7; ++axis)
+      variant.local_size[axis] = std::stoul(argv[4 + axis]);
+    if (is_contained({"lower", "cpu", "ptx"}, stage))
+      compile_source(stage, argv[2], argc > 3 ? argv[3] : "", variant);
     else
       run_named_passes(argv[1], argv[2]);
   } catch (const std::exception& error) {

@@ -22,8 +22,7 @@ protected:
   }
 
   static Variant usual(uint32_t local) {
-    return {
-        .local_size = {local, 1, 1}, .zero_offset = true, .small_ids = true, .small_buffers = true};
+    return {.local_size = {local, 1, 1}, .facts = usual_facts(Share::most)};
   }
 
   KernelInfo kernel{.arguments = {{.offset = 0, .size = 4, .is_integer = true},
@@ -53,18 +52,16 @@ TEST_F(Variants, CodeNeverReliesOnWhatIsFalse) {
   std::mt19937 random(2);
   for (int step = 0; step < 2000; ++step) {
     Variant facts = usual(1 + random() % 8);
-    facts.zero_offset = random() % 8;
-    facts.small_ids = random() % 64;
-    facts.small_buffers = random() % 64;
-    facts.distinct_buffers = random() % 4;
+    facts.facts = {};
+    for (const FactRow& row : fact_table())
+      if (random() % (row.share == Share::most ? 6 : 64) != 0)
+        facts.facts.add(row.fact);
     facts.known_arguments = {{2, random() % 3}};
     const Variant got = launch(facts);
     ASSERT_TRUE(got.local_size[0] == 0 || got.local_size == facts.local_size);
     ASSERT_TRUE(got.known_arguments.empty() || got.known_arguments == facts.known_arguments);
-    ASSERT_LE(got.zero_offset, facts.zero_offset);
-    ASSERT_LE(got.small_ids, facts.small_ids);
-    ASSERT_LE(got.small_buffers, facts.small_buffers);
-    ASSERT_LE(got.distinct_buffers, facts.distinct_buffers);
+    for (const FactRow& row : fact_table())
+      ASSERT_LE(got.has(row.fact), facts.has(row.fact)) << row.name;
   }
   EXPECT_LE(compiles, VariantPolicy::waited_limit);
 }
@@ -91,7 +88,7 @@ TEST_F(Variants, AHotKernelEarnsItsSteadyIntegers) {
 TEST(VariantsWithoutIntegers, ExactCodeIsNeverTimed) {
   const KernelInfo kernel{.arguments = {{.offset = 0, .size = 4, .is_integer = true}}};
   VariantPolicy policy(kernel, compile_ns, false);
-  const Variant facts{.zero_offset = true};
+  const Variant facts{.facts = {Fact::zero_offset}};
   const std::array<std::byte, 4> arguments{};
   policy.add(facts, false);
   for (int launch = 0; launch < 40; ++launch) {

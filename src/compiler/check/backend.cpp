@@ -3,14 +3,15 @@
 #include "compiler/check/instrument.hpp"
 #include "compiler/check/item_function.hpp"
 #include "compiler/check/narrow_vectors.hpp"
+#include "compiler/check/order_meetings.hpp"
 #include "compiler/check/pin_variables.hpp"
 #include "compiler/check/primitives.hpp"
 #include "compiler/common/code_options.hpp"
 #include "compiler/common/compile_error.hpp"
+#include "compiler/common/guard_division.hpp"
 #include "compiler/common/pipeline.hpp"
 #include "compiler/cpu/emit/emit.hpp"
 #include "compiler/cpu/emit/machine.hpp"
-#include "compiler/cpu/scalar/scalar_passes.hpp"
 
 #include <llvm/Bitcode/BitcodeReader.h>
 #include <llvm/Bitcode/BitcodeWriter.h>
@@ -49,12 +50,13 @@ KernelCode generate(LLVMContext& context, const CodeRequest& request) {
   KernelCode code{.strings = std::move(kernel.strings)};
 
   narrow_vectors(*kernel.function);
+  meet_after_each_trip(*kernel.function);
   ItemFunction item(kernel, target, code.check);
   if (target.checked)
     instrument(item);
   expand_primitives(item, target.sub_group_size);
   item.finish();
-  cpu::guard_divisions(item.function());
+  guard_divisions(item.function());
   code.entry = item.function().getName();
 
   const std::unique_ptr<TargetMachine> machine = cpu::make_machine(target, !target.debugged);

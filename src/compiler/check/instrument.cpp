@@ -61,8 +61,8 @@ private:
     APInt offset(64, 0);
     const CheckVariable* const variable = item_.variable(
         item_.object_at(pointer->stripAndAccumulateConstantOffsets(layout_, offset, true)));
-    if (!variable || variable->space == CheckVariable::Space::local ||
-        (writes && variable->space == CheckVariable::Space::constant))
+    if (!variable || variable->space == MemorySpace::local ||
+        (writes && variable->space == MemorySpace::constant))
       return false;
     return size <= variable->size && offset.ule(variable->size - size) &&
            isAligned(alignment, offset.getZExtValue());

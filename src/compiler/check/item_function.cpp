@@ -1,6 +1,8 @@
 #include "compiler/check/item_function.hpp"
 
-#include <llvm/ADT/PostOrderIterator.h>
+#include "compiler/check/order_meetings.hpp"
+#include "compiler/common/debug_info.hpp"
+
 #include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/IR/DebugInfo.h>
 #include <llvm/IR/InstIterator.h>
@@ -14,7 +16,7 @@ using namespace llvm;
 
 namespace {
 
-using Space = CheckVariable::Space;
+using Space = MemorySpace;
 
 std::string name_of(AllocaInst& variable) {
   const auto records = findDVRDeclares(&variable);
@@ -29,9 +31,7 @@ std::string name_of(const GlobalVariable& variable) {
 }
 
 SourceLine line_of(const Instruction& instruction) {
-  const DILocation* location = instruction.getDebugLoc();
-  while (location && location->getLine() == 0)
-    location = location->getInlinedAt();
+  const DILocation* const location = source_location(instruction.getDebugLoc());
   if (!location)
     return {};
   SmallString<256> path = location->getFilename();
@@ -148,7 +148,7 @@ void ItemFunction::finish() {
 
 std::vector<Instruction*> ItemFunction::body() const {
   std::vector<Instruction*> result;
-  const ReversePostOrderTraversal<Function*> blocks(function_);
+  const std::vector<BasicBlock*> blocks = blocks_in_order(*function_);
   for (BasicBlock* block : drop_begin(blocks))
     append_range(result, make_pointer_range(*block));
   return result;

@@ -27,7 +27,7 @@ public:
   CheckCodeInfo& info() const { return info_; }
   bool debugged() const { return debugged_; }
 
-  /// The kernel's own instructions, with each block after those that lead to it, loops apart.
+  /// The kernel's own instructions, by blocks_in_order.
   std::vector<llvm::Instruction*> body() const;
   /// Where code goes that is to run before the kernel's own.
   llvm::Instruction* end_of_setup() const { return function_->getEntryBlock().getTerminator(); }

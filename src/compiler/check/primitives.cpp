@@ -1,8 +1,8 @@
 #include "compiler/check/primitives.hpp"
 
 #include "compiler/common/compile_error.hpp"
+#include "compiler/common/primitives.hpp"
 
-#include <llvm/ADT/StringSwitch.h>
 #include <llvm/IR/DIBuilder.h>
 
 namespace weft::compiler::check {
@@ -22,32 +22,6 @@ struct Field {
 constexpr Field global_id{false, offsetof(CheckItem, global_id)};
 constexpr Field local_id{false, offsetof(CheckItem, local_id)};
 constexpr Field group_id{true, offsetof(CheckGroup, id)};
-
-std::optional<Field> field_for(StringRef primitive) {
-  return StringSwitch<std::optional<Field>>(primitive)
-      .Case("global_id", global_id)
-      .Case("local_id", local_id)
-      .Case("group_id", group_id)
-      .Case("sub_group_local_id", Field{false, offsetof(CheckItem, lane)})
-      .Case("global_offset", Field{true, offsetof(CheckGroup, range.offset)})
-      .Case("global_size", Field{true, offsetof(CheckGroup, range.global)})
-      .Case("enqueued_local_size", Field{true, offsetof(CheckGroup, range.local)})
-      .Case("work_dim", Field{true, offsetof(CheckGroup, range.dimensions)})
-      .Case("local_size", Field{true, offsetof(CheckGroup, size)})
-      .Case("num_groups", Field{true, offsetof(CheckGroup, groups)})
-      .Case("program_variables", Field{true, offsetof(CheckGroup, program_variables)})
-      .Case("printf_buffer", Field{true, offsetof(CheckGroup, printf_buffer)})
-      .Default(std::nullopt);
-}
-
-std::optional<SiteKind> meeting_for(StringRef primitive) {
-  return StringSwitch<std::optional<SiteKind>>(primitive)
-      .Case("barrier", SiteKind::barrier)
-      .Case("sub_group_barrier", SiteKind::sub_group_barrier)
-      .Case("sub_group_ballot", SiteKind::ballot)
-      .Case("sub_group_shuffle", SiteKind::shuffle)
-      .Default(std::nullopt);
-}
 
 class Expander {
 public:
@@ -77,33 +51,73 @@ public:
     show_ids(builder);
   }
 
-  Value* expand(CallInst& call, StringRef primitive) {
+  Value* expand(CallInst& call, Primitive primitive) {
     IRBuilder<> builder(&call);
     const auto operand = [&](unsigned index) {
       return index < call.arg_size() ? call.getArgOperand(index) : builder.getInt32(0);
     };
-    if (const std::optional<Field> field = field_for(primitive))
+    const auto read = [&](Field field) {
       return builder.CreateLoad(
           call.getType(),
-          builder.CreateGEP(builder.getInt64Ty(), address(builder, *field), operand(0)));
-    if (const std::optional<SiteKind> kind = meeting_for(primitive)) {
+          builder.CreateGEP(builder.getInt64Ty(), address(builder, field), operand(0)));
+    };
+    const auto meet = [&](SiteKind kind) {
       CallInst* const result =
           item_.call_hook(builder, offsetof(CheckHooks, meet), builder.getInt32Ty(),
-                          {item_.add_site({.kind = *kind}, call), operand(0), operand(1)});
-      if (*kind == SiteKind::barrier)
+                          {item_.add_site({.kind = kind}, call), operand(0), operand(1)});
+      if (kind == SiteKind::barrier)
         item_.stop_if_asked(*result);
       IRBuilder<> next(result->getNextNode());
       show_ids(next);
       return result;
-    }
-    if (primitive == "max_sub_group_size")
+    };
+    switch (primitive) {
+    case Primitive::global_id:
+      return read(global_id);
+    case Primitive::local_id:
+      return read(local_id);
+    case Primitive::group_id:
+      return read(group_id);
+    case Primitive::sub_group_local_id:
+      return read({false, offsetof(CheckItem, lane)});
+    case Primitive::global_offset:
+      return read({true, offsetof(CheckGroup, range.offset)});
+    case Primitive::global_size:
+      return read({true, offsetof(CheckGroup, range.global)});
+    case Primitive::enqueued_local_size:
+      return read({true, offsetof(CheckGroup, range.local)});
+    case Primitive::work_dim:
+      return read({true, offsetof(CheckGroup, range.dimensions)});
+    case Primitive::local_size:
+      return read({true, offsetof(CheckGroup, size)});
+    case Primitive::num_groups:
+      return read({true, offsetof(CheckGroup, groups)});
+    case Primitive::program_variables:
+      return read({true, offsetof(CheckGroup, program_variables)});
+    case Primitive::printf_buffer:
+      return read({true, offsetof(CheckGroup, printf_buffer)});
+    case Primitive::barrier:
+      return meet(SiteKind::barrier);
+    case Primitive::sub_group_barrier:
+      return meet(SiteKind::sub_group_barrier);
+    case Primitive::sub_group_ballot:
+      return meet(SiteKind::ballot);
+    case Primitive::sub_group_shuffle:
+      return meet(SiteKind::shuffle);
+    case Primitive::max_sub_group_size:
       return builder.getInt32(sub_group_size_);
-    if (primitive == "is_local" || primitive == "is_private")
-      return item_.call_hook(builder,
-                             primitive == "is_local" ? offsetof(CheckHooks, is_local)
-                                                     : offsetof(CheckHooks, is_private),
-                             builder.getInt32Ty(), operand(0));
-    throw CompileError("internal error: no way to check __weft_" + primitive.str());
+    case Primitive::is_local:
+      return item_.call_hook(builder, offsetof(CheckHooks, is_local), builder.getInt32Ty(),
+                             operand(0));
+    case Primitive::is_private:
+      return item_.call_hook(builder, offsetof(CheckHooks, is_private), builder.getInt32Ty(),
+                             operand(0));
+    case Primitive::textures_ready:
+    case Primitive::read_texture:
+    case Primitive::claim:
+      break;
+    }
+    throw CompileError("internal error: no way to check " + symbol_of(primitive).str());
   }
 
 private:
@@ -129,11 +143,11 @@ void expand_primitives(ItemFunction& item, unsigned sub_group_size) {
   if (item.debugged() && item.function().getSubprogram())
     expander.declare_ids();
   for (Instruction* instruction : item.body()) {
-    auto* const call = dyn_cast<CallInst>(instruction);
-    StringRef name = call && call->getCalledFunction() ? call->getCalledFunction()->getName() : "";
-    if (!name.consume_front("__weft_"))
+    const std::optional<Primitive> primitive = primitive_of(*instruction);
+    if (!primitive)
       continue;
-    Value* const result = expander.expand(*call, name);
+    auto* const call = cast<CallInst>(instruction);
+    Value* const result = expander.expand(*call, *primitive);
     if (!call->use_empty())
       call->replaceAllUsesWith(result);
     call->eraseFromParent();

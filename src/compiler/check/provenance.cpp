@@ -1,5 +1,7 @@
 #include "compiler/check/provenance.hpp"
 
+#include "compiler/common/primitives.hpp"
+
 #include <llvm/IR/Operator.h>
 #include <llvm/Transforms/Utils/PromoteMemToReg.h>
 
@@ -54,9 +56,8 @@ Value* Provenance::derive(Value* pointer) {
   if (auto* load = dyn_cast<LoadInst>(pointer))
     if (AllocaInst* const companion = companions_.lookup(load->getPointerOperand()))
       return builder.CreateLoad(builder.getInt32Ty(), companion);
-  if (const auto* call = dyn_cast<CallInst>(pointer))
-    if (call->getCalledOperand()->getName() == "__weft_printf_buffer")
-      return builder.getInt32(printf_object);
+  if (primitive_of(*pointer) == Primitive::printf_buffer)
+    return builder.getInt32(printf_object);
   return builder.getInt32(unknown_object);
 }
 

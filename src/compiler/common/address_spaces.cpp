@@ -2,6 +2,7 @@
 
 #include "compiler/common/function_passes.hpp"
 #include "compiler/common/lowered_kernel.hpp"
+#include "compiler/common/primitives.hpp"
 
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Instructions.h>
@@ -31,24 +32,23 @@ void look_through_cast(Instruction& instruction) {
     if (Value* source = cast_source(pointer))
       pointer.set(source);
   } else if (auto* call = dyn_cast<CallInst>(&instruction)) {
-    const StringRef name = call->getCalledOperand()->getName();
-    if (name != "__weft_is_local" && name != "__weft_is_private")
+    const std::optional<Primitive> primitive = primitive_of(*call);
+    if (primitive != Primitive::is_local && primitive != Primitive::is_private)
       return;
     const Value* source = cast_source(call->getArgOperand(0));
     if (!source)
       return;
-    const unsigned space = name == "__weft_is_local" ? local_space : private_space;
+    const unsigned space = primitive == Primitive::is_local ? local_space : private_space;
     call->replaceAllUsesWith(
         ConstantInt::get(call->getType(), source->getType()->getPointerAddressSpace() == space));
     call->eraseFromParent();
   }
 }
 
-/// Clang writes every null pointer as a cast of the generic one. Only in local memory can they
-/// differ.
+/// Clang writes every null pointer as a cast of the generic one.
 void fold_null_casts(Module& module) {
   Constant* null = ConstantPointerNull::get(PointerType::get(module.getContext(), generic_space));
-  for (const unsigned space : {private_space, global_space, constant_space}) {
+  for (const unsigned space : {private_space, global_space, constant_space, local_space}) {
     PointerType* type = PointerType::get(module.getContext(), space);
     ConstantExpr::getAddrSpaceCast(null, type)->replaceAllUsesWith(ConstantPointerNull::get(type));
   }
@@ -56,16 +56,38 @@ void fold_null_casts(Module& module) {
 
 } // namespace
 
+void fold_choices_of_null(Function& function, unsigned flat) {
+  const auto is_flat = [&](const Value* value) {
+    return value->getType() == PointerType::get(function.getContext(), flat);
+  };
+  SmallPtrSet<Value*, 8> nulls;
+  for (Instruction& instruction : instructions(function))
+    if (isa<PHINode, SelectInst>(instruction) && is_flat(&instruction))
+      nulls.insert(&instruction);
+  const auto may_point = [&](Value* input) {
+    return is_flat(input) && !isa<ConstantPointerNull, UndefValue>(input) && !nulls.contains(input);
+  };
+  for (SmallVector<Value*> pending(nulls.begin(), nulls.end()); !pending.empty();) {
+    auto* const choice = cast<User>(pending.pop_back_val());
+    if (any_of(choice->operand_values(), may_point) && nulls.erase(choice))
+      append_range(pending, choice->users());
+  }
+  for (Value* choice : nulls)
+    choice->replaceAllUsesWith(Constant::getNullValue(choice->getType()));
+}
+
 void infer_address_spaces(Module& module) {
   fold_null_casts(module);
   for (Function& function : module) {
     if (none_of(instructions(function),
                 [](const Instruction& user) { return any_of(user.operand_values(), is_generic); }))
       continue;
+    fold_choices_of_null(function, generic_space);
     specialise_pointers(function);
     for (Instruction& instruction : make_early_inc_range(instructions(function)))
       look_through_cast(instruction);
   }
+  fold_null_casts(module);
 }
 
 } // namespace weft::compiler

@@ -8,4 +8,9 @@ namespace weft::compiler {
 /// __weft_is_local and __weft_is_private for them.
 void infer_address_spaces(llvm::Module& module);
 
+/// Replaces the phis and selects in the address space `flat` that can only be null. LLVM's
+/// InferAddressSpaces finds no space for them, and leaves broken code where another choice uses
+/// one.
+void fold_choices_of_null(llvm::Function& function, unsigned flat);
+
 } // namespace weft::compiler

@@ -1,6 +1,9 @@
 #include "compiler/common/alias_scopes.hpp"
 
+#include "compiler/common/claims.hpp"
 #include "compiler/common/lowered_kernel.hpp"
+#include "compiler/common/pointer_origins.hpp"
+#include "compiler/common/primitives.hpp"
 
 #include <llvm/ADT/MapVector.h>
 #include <llvm/Analysis/ValueTracking.h>
@@ -16,12 +19,6 @@ using namespace llvm;
 
 namespace {
 
-/// Of the parameters that are passed in memory, only an image descriptor is an array.
-bool is_image(const Value* value) {
-  const auto* parameter = dyn_cast<Argument>(value);
-  return parameter && parameter->hasByValAttr() && parameter->getParamByValType()->isArrayTy();
-}
-
 SmallVector<const Value*, 2> pointers_of(const Instruction& access) {
   if (const Value* pointer = getLoadStorePointerOperand(&access))
     return {pointer};
@@ -31,6 +28,72 @@ SmallVector<const Value*, 2> pointers_of(const Instruction& access) {
     return {access.getOperand(0), access.getOperand(1)};
   return {};
 }
+
+/// Asserts what the scopes rest on, against the bounds that the runtime gives each argument.
+class Verifier {
+public:
+  explicit Verifier(Function& kernel) : builder_(&*kernel.front().getFirstNonPHIOrDbgOrAlloca()) {
+    Value* const table =
+        call_primitive(builder_, Primitive::printf_buffer, builder_.getPtrTy(global_space));
+    for (const Argument& parameter : kernel.args()) {
+      if (!parameter.getType()->isPointerTy() || parameter.hasByValAttr() ||
+          parameter.getType()->getPointerAddressSpace() == local_space)
+        continue;
+      const auto bound = [&](uint64_t word) {
+        LoadInst* const load = builder_.CreateLoad(
+            parameter.getType(),
+            builder_.CreatePtrAdd(table,
+                                  builder_.getInt64(argument_bounds_offset(parameter.getArgNo()) +
+                                                    word * sizeof(uint64_t))));
+        load->setMetadata(LLVMContext::MD_invariant_load, MDNode::get(kernel.getContext(), {}));
+        return load;
+      };
+      bounds_[&parameter] = {bound(0), bound(1)};
+    }
+    start_ = &*builder_.GetInsertPoint();
+  }
+
+  void claim_inside(Instruction& access, const Value* root) {
+    Value* const pointer = getLoadStorePointerOperand(&access);
+    const auto bounds = bounds_.find(root);
+    if (bounds == bounds_.end())
+      return;
+    if (access.mayWriteToMemory())
+      written_.insert(root);
+    if (!pointer || pointer->getType() != root->getType())
+      return;
+    builder_.SetInsertPoint(&access);
+    claim(builder_, Claim::own_object,
+          builder_.CreateAnd(builder_.CreateICmpUGE(pointer, bounds->second.begin),
+                             builder_.CreateICmpULT(pointer, bounds->second.end)));
+  }
+
+  void claim_distinct() {
+    builder_.SetInsertPoint(start_);
+    const auto precedes = [&](const Bounds& first, const Bounds& second) {
+      return builder_.CreateICmpULE(builder_.CreatePtrToInt(first.end, builder_.getInt64Ty()),
+                                    builder_.CreatePtrToInt(second.begin, builder_.getInt64Ty()));
+    };
+    Value* apart = builder_.getTrue();
+    for (const auto& [root, own] : bounds_)
+      for (const auto& [other_root, other] : bounds_)
+        if (root != other_root && written_.contains(root) && !other_root->use_empty())
+          apart = builder_.CreateAnd(builder_.CreateOr(precedes(own, other), precedes(other, own)),
+                                     apart);
+    claim(builder_, Claim::distinct_buffers, apart);
+  }
+
+private:
+  struct Bounds {
+    Value* begin;
+    Value* end;
+  };
+
+  IRBuilder<> builder_;
+  Instruction* start_ = nullptr;
+  MapVector<const Value*, Bounds> bounds_;
+  SmallPtrSet<const Value*, 4> written_;
+};
 
 class Scopes {
 public:
@@ -50,18 +113,20 @@ public:
         add(variable, true);
   }
 
-  void annotate(Instruction& access) {
+  /// Returns the objects that the access may touch; none if they are not known.
+  std::vector<const Value*> annotate(Instruction& access) {
     std::vector<const Value*> roots;
     for (const Value* pointer : pointers_of(access))
       if (!find_roots(pointer, roots))
-        return;
+        return {};
     if (roots.empty())
-      return;
+      return {};
     auto [entry, fresh] = lists_.try_emplace(roots);
     if (fresh)
       entry->second = lists_for(roots);
     access.setMetadata(LLVMContext::MD_alias_scope, entry->second.first);
     access.setMetadata(LLVMContext::MD_noalias, entry->second.second);
+    return roots;
   }
 
 private:
@@ -116,8 +181,14 @@ private:
 void add_alias_scopes(Function& kernel, bool distinct_buffers,
                       ArrayRef<const Argument*> restricted) {
   Scopes scopes(kernel, distinct_buffers, restricted);
+  std::optional<Verifier> verifier;
+  if (makes_claims(kernel))
+    verifier.emplace(kernel);
   for (Instruction& instruction : instructions(kernel))
-    scopes.annotate(instruction);
+    if (const auto roots = scopes.annotate(instruction); verifier && roots.size() == 1)
+      verifier->claim_inside(instruction, roots.front());
+  if (verifier && distinct_buffers)
+    verifier->claim_distinct();
 }
 
 } // namespace weft::compiler

@@ -3,6 +3,7 @@
 #include "builtins/embedded.hpp"
 #include "compiler/common/compile_error.hpp"
 #include "compiler/common/expand/expand.hpp"
+#include "compiler/common/primitives.hpp"
 
 #include <llvm/Bitcode/BitcodeReader.h>
 
@@ -76,6 +77,12 @@ void Builtins::link(Function& declaration) {
     linker_.emplace(module_);
   if (linker_->linkInModule(std::move(piece), Linker::LinkOnlyNeeded))
     throw CompileError("internal error: cannot link the built-in " + symbol);
+}
+
+unsigned group_use_of_builtin(StringRef symbol) {
+  const StringRef name = base_name(symbol);
+  return group_use_of(symbol) | LibraryArchive(weft_common_library)
+                                    .group_use(symbol.take_front(symbol.find(name) + name.size()));
 }
 
 } // namespace weft::compiler

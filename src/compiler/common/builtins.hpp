@@ -43,4 +43,7 @@ private:
   std::optional<llvm::Linker> linker_;
 };
 
+/// The GroupUse of a function that a program declares: a built-in, in any overload, or a primitive.
+unsigned group_use_of_builtin(llvm::StringRef symbol);
+
 } // namespace weft::compiler

@@ -18,6 +18,7 @@ constexpr std::pair<const char*, unsigned CodeOptions::*> flags[] = {
     {"weft.flush-denormals", &CodeOptions::flush_denormals},
     {"weft.exact-divide-sqrt", &CodeOptions::exact_divide_sqrt},
     {"weft.max-registers", &CodeOptions::max_registers},
+    {"weft.verify-facts", &CodeOptions::verify_facts},
 };
 
 } // namespace

@@ -32,4 +32,10 @@ void drop_debug_address_spaces(Module& module) {
   }
 }
 
+const DILocation* source_location(const DILocation* location) {
+  while (location && location->getLine() == 0)
+    location = location->getInlinedAt();
+  return location;
+}
+
 } // namespace weft::compiler

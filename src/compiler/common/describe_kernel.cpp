@@ -1,11 +1,13 @@
 #include "compiler/common/describe_kernel.hpp"
 
 #include "artifact/launch.hpp"
+#include "compiler/common/builtins.hpp"
 #include "compiler/common/call_graph.hpp"
 #include "compiler/common/code_options.hpp"
 #include "compiler/common/host_library.hpp"
 #include "compiler/common/lowered_kernel.hpp"
 #include "compiler/common/pointer_writes.hpp"
+#include "compiler/common/primitives.hpp"
 #include "compiler/common/signature.hpp"
 
 #include <CL/cl.h>
@@ -146,16 +148,6 @@ void describe_attributes(const Function& kernel, KernelInfo& info) {
   info.needs_uniform_groups = kernel.getFnAttribute("uniform-work-group-size").getValueAsBool();
 }
 
-bool is_collective(StringRef builtin) {
-  return builtin.starts_with("work_group_") && builtin != "work_group_barrier";
-}
-
-void describe_builtin(StringRef name, KernelInfo& info) {
-  info.uses_printf |= name == "printf";
-  info.uses_sub_groups |= name.contains("sub_group") || is_collective(name);
-  info.observes_groups |= name.contains("group") || name.contains("local") || name == "barrier";
-}
-
 void collect_locals(const Value* value, SetVector<const GlobalVariable*>& locals) {
   if (const auto* variable = dyn_cast<GlobalVariable>(value)) {
     if (variable->getAddressSpace() == local_space)
@@ -169,11 +161,11 @@ void collect_locals(const Value* value, SetVector<const GlobalVariable*>& locals
 void describe_code(Function& body, const Target& target, KernelInfo& info) {
   const DataLayout& layout = body.getDataLayout();
   SetVector<const GlobalVariable*> locals;
-  bool has_collectives = false;
+  unsigned group_use = 0;
   for (const Function* function : reachable_functions(body)) {
     if (function->isDeclaration()) {
-      describe_builtin(base_name(function->getName()), info);
-      has_collectives |= is_collective(base_name(function->getName()));
+      info.uses_printf |= base_name(function->getName()) == "printf";
+      group_use |= group_use_of_builtin(function->getName());
     }
     for (const Instruction& instruction : instructions(function)) {
       if (const auto* slot = dyn_cast<AllocaInst>(&instruction))
@@ -189,9 +181,10 @@ void describe_code(Function& body, const Target& target, KernelInfo& info) {
   for (const GlobalVariable* local : locals)
     info.local_memory = alignTo(info.local_memory, local->getAlign().valueOrOne()) +
                         layout.getTypeAllocSize(local->getValueType());
-  if (has_collectives)
+  if (group_use & uses_scratch)
     info.local_memory = round_up(info.local_memory, 8) + collective_scratch_size(target);
-  info.observes_groups |= !locals.empty();
+  info.observes_groups |= !locals.empty() || (group_use & observes_groups) != 0;
+  info.uses_sub_groups = (group_use & uses_sub_groups) != 0;
 }
 
 } // namespace
@@ -210,7 +203,10 @@ KernelInfo describe_kernel(Function& kernel, const Target& target) {
   KernelInfo info;
   info.name = kernel.getName();
   info.observes_groups = false;
-  info.flushes_denormals = recorded_options(*kernel.getParent()).flush_denormals != 0;
+  const CodeOptions options = recorded_options(*kernel.getParent());
+  info.flushes_denormals = options.flush_denormals != 0;
+  // The code for the checker and the debugger relies on no analysis.
+  info.verifies_facts = options.verify_facts != 0 && !target.checked && !target.debugged;
   describe_code(kernel_body(kernel), target, info);
   describe_arguments(kernel, info);
   describe_attributes(kernel, info);

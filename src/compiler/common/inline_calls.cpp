@@ -4,6 +4,7 @@
 #include "compiler/common/compile_error.hpp"
 #include "compiler/common/expand/compiler_hooks.hpp"
 #include "compiler/common/function_passes.hpp"
+#include "compiler/common/primitives.hpp"
 
 #include <fmt/format.h>
 #include <llvm/Demangle/Demangle.h>
@@ -96,7 +97,7 @@ void inline_builtins(Function& kernel, Builtins& builtins) {
       builtins.link(*callee);
     if (!callee_of(*call)->isDeclaration())
       inline_call(*call, fresh);
-    else if (!callee->getName().starts_with("__weft_") && callee->getName() != "printf")
+    else if (!primitive_named(callee->getName()) && callee->getName() != "printf")
       throw CompileError(fmt::format("{}undefined function '{}'", error_prefix(*call),
                                      demangle(callee->getName())));
   }

@@ -3,6 +3,7 @@
 #include "compiler/common/address_spaces.hpp"
 #include "compiler/common/alias_scopes.hpp"
 #include "compiler/common/call_graph.hpp"
+#include "compiler/common/claims.hpp"
 #include "compiler/common/code_options.hpp"
 #include "compiler/common/compile_error.hpp"
 #include "compiler/common/contraction.hpp"
@@ -10,10 +11,14 @@
 #include "compiler/common/describe_kernel.hpp"
 #include "compiler/common/entry.hpp"
 #include "compiler/common/function_passes.hpp"
+#include "compiler/common/guard_division.hpp"
 #include "compiler/common/inline_calls.hpp"
+#include "compiler/common/licences.hpp"
 #include "compiler/common/lower_printf.hpp"
 #include "compiler/common/math_calls.hpp"
 #include "compiler/common/pipeline.hpp"
+#include "compiler/common/pointer_origins.hpp"
+#include "compiler/common/primitives.hpp"
 #include "compiler/common/program_variables.hpp"
 
 #include <CL/cl.h>
@@ -60,12 +65,12 @@ void keep_only(Function& kernel) {
 /// Clang makes every function convergent, which would pin the work-item functions in place.
 void free_pure_primitives(Module& module) {
   for (Function& function : module) {
-    if (!function.isDeclaration() || !function.getName().starts_with("__weft_"))
+    const std::optional<Primitive> primitive = primitive_named(function.getName());
+    if (!function.isDeclaration() || !primitive)
       continue;
     function.setDoesNotThrow();
     function.setWillReturn();
-    const bool pure =
-        function.doesNotAccessMemory() || function.getName() == "__weft_program_variables";
+    const bool pure = function.doesNotAccessMemory() || primitive == Primitive::program_variables;
     if (pure) {
       function.setDoesNotAccessMemory();
       function.setNotConvergent();
@@ -80,12 +85,20 @@ void free_pure_primitives(Module& module) {
   }
 }
 
+uint64_t size_of_variables(const Module& module) {
+  uint64_t size = 0;
+  for (const GlobalVariable& variable : module.globals())
+    size += module.getDataLayout().getTypeAllocSize(variable.getValueType()) +
+            variable.getAlign().valueOrOne().value();
+  return size;
+}
+
 Fusion fusion_for(const Target& target, bool reproducible) {
   if (reproducible)
     return Fusion::except_half;
   if (target.kind == Target::Kind::ptx)
     return Fusion::all;
-  return target.processor == "x86-64-v2" ? Fusion::none : Fusion::except_half;
+  return target.has_fma ? Fusion::except_half : Fusion::none;
 }
 
 SmallVector<const Argument*> restricted_arguments(const LoweredKernel& kernel) {
@@ -111,16 +124,21 @@ LoweredKernel lower_kernel(LLVMContext& context, const CodeRequest& request) {
 
   if (kernel.debug)
     drop_debug_address_spaces(module);
-  else if (!request.listings)
+  else if (!request.listings && options.verify_facts == 0)
     StripDebugInfo(module);
   promote_variables(module);
   if (kernel.reproducible)
     make_exact(module, false);
+  use_licences(module);
   pair_contractible(module);
+  withdraw_licences(module);
   call_builtins_for_math(module);
 
   Function& declared = *module.getFunction(request.kernel);
   kernel.info = describe_kernel(declared, request.target);
+  if (kernel.info.verifies_facts)
+    enable_claims(module);
+  const bool has_small_variables = size_of_variables(module) <= small_id_limit;
   lower_program_variables(module);
   kernel.function = &make_entry(kernel_body(declared), kernel.info, request.variant);
   Function& entry = *kernel.function;
@@ -136,6 +154,10 @@ LoweredKernel lower_kernel(LLVMContext& context, const CodeRequest& request) {
   keep_only(entry);
 
   free_pure_primitives(module);
+  withdraw_licences(module);
+  // The checker must first see the divisors as they are.
+  if (!request.target.checked && !request.target.debugged)
+    guard_divisions(entry);
   settle_contraction(module, fusion_for(request.target, kernel.reproducible));
   if (kernel.reproducible || options.exact_divide_sqrt != 0)
     make_exact(module, !kernel.reproducible);
@@ -146,7 +168,10 @@ LoweredKernel lower_kernel(LLVMContext& context, const CodeRequest& request) {
                  ? "function(sroa,instsimplify,simplifycfg<no-speculate-blocks>),globaldce"
                  : "function(sroa,dce,unreachableblockelim),globaldce",
              nullptr);
-  add_alias_scopes(entry, request.variant.distinct_buffers, restricted_arguments(kernel));
+  kernel.small_global_objects = request.variant.has(Fact::small_buffers) && has_small_variables &&
+                                !takes_pointers_from_memory(entry);
+  add_alias_scopes(entry, request.variant.has(Fact::distinct_buffers),
+                   restricted_arguments(kernel));
   verify(module, "lowering");
   return kernel;
 }

@@ -29,21 +29,27 @@ enum AddressSpace : unsigned {
 /// - Globals are constants or local variables. Program-scope variables lie behind their primitive.
 /// - Promotable allocas are gone, and nothing else has been optimised much.
 /// - Contraction is decided: there is llvm.fma, but no llvm.fmuladd and no `contract` flag.
+///   No flag is left that lets a constant change a result (see licences.hpp).
+/// - No integer division can trap, unless the code is for the checker or the debugger.
+/// - A null pointer is 0 in every address space.
 /// - Atomics are LLVM's instructions, with the scope "workgroup", "device" or the system's.
 /// - Accesses carry alias scopes: for each local variable or argument, and for each buffer if the
 ///   variant says that they are distinct.
-/// - It has source lines if the request asks for listings, and all debug information if `debug`.
+/// - It has source lines if the request asks for listings or it makes claims, and all debug
+/// information if `debug`.
 struct LoweredKernel {
   std::unique_ptr<llvm::Module> module;
   llvm::Function* function = nullptr;
   KernelInfo info;
   std::vector<std::string> strings; ///< For printf
-  bool optimise = true;             ///< False for -cl-opt-disable
-  bool vectorise = true;            ///< False for -cl-weft-no-vectorise
-  bool always_vectorise = false;    ///< -cl-weft-always-vectorise
-  bool debug = false;               ///< -g
-  bool reproducible = false;        ///< -cl-weft-reproducible
-  unsigned max_registers = 0;       ///< -cl-nv-maxrregcount; 0 for no limit
+  /// Every global or constant object that it can reach has at most small_id_limit bytes.
+  bool small_global_objects = false;
+  bool optimise = true;          ///< False for -cl-opt-disable
+  bool vectorise = true;         ///< False for -cl-weft-no-vectorise
+  bool always_vectorise = false; ///< -cl-weft-always-vectorise
+  bool debug = false;            ///< -g
+  bool reproducible = false;     ///< -cl-weft-reproducible
+  unsigned max_registers = 0;    ///< -cl-nv-maxrregcount; 0 for no limit
 };
 
 /// Throws CompileError.

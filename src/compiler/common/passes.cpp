@@ -7,7 +7,9 @@
 #include "compiler/common/debug_info.hpp"
 #include "compiler/common/describe_kernel.hpp"
 #include "compiler/common/entry.hpp"
+#include "compiler/common/guard_division.hpp"
 #include "compiler/common/inline_calls.hpp"
+#include "compiler/common/licences.hpp"
 #include "compiler/common/lower_printf.hpp"
 #include "compiler/common/math_calls.hpp"
 #include "compiler/common/normalise.hpp"
@@ -51,9 +53,15 @@ std::vector<NamedPass> named_passes() {
       {"debug-address-spaces", drop_debug_address_spaces},
       {"entry", make_example_entry},
       {"fuse", [](Module& module) { settle_contraction(module, Fusion::all); }},
+      {"guard-divisions", [](Module& module) { for_each(module, guard_divisions); }},
       {"infer-address-spaces", infer_address_spaces},
       {"inline-builtins", inline_example_builtins},
       {"inline-definitions", [](Module& module) { inline_definitions(first_kernel(module)); }},
+      {"licences",
+       [](Module& module) {
+         use_licences(module);
+         withdraw_licences(module);
+       }},
       {"lower-printf", [](Module& module) { lower_printf(module); }},
       {"math-calls", call_builtins_for_math},
       {"normalise", normalise},

@@ -3,6 +3,7 @@
 #include "compiler/common/compile_error.hpp"
 #include "compiler/common/host_library.hpp"
 #include "compiler/common/lowered_kernel.hpp"
+#include "compiler/common/primitives.hpp"
 
 #include <llvm/ADT/MapVector.h>
 #include <llvm/IR/IRBuilder.h>
@@ -150,8 +151,8 @@ void lower_program_variables(Module& module) {
       Value*& address = addresses[function];
       if (!address) {
         IRBuilder<> builder(&*function->getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
-        address = builder.CreateCall(
-            module.getOrInsertFunction("__weft_program_variables", builder.getPtrTy(global_space)));
+        address = builder.CreateCall(module.getOrInsertFunction(
+            symbol_of(Primitive::program_variables), builder.getPtrTy(global_space)));
         address = builder.CreateInBoundsPtrAdd(address, builder.getInt64(offset));
         address = builder.CreateAddrSpaceCast(address, variable->getType(), variable->getName());
       }

@@ -1,5 +1,6 @@
 #include "compiler/cpu/backend.hpp"
 
+#include "compiler/common/debug_info.hpp"
 #include "compiler/common/pipeline.hpp"
 #include "compiler/cpu/analysis/may_wait.hpp"
 #include "compiler/cpu/emit/emit.hpp"
@@ -7,10 +8,10 @@
 #include "compiler/cpu/emit/machine.hpp"
 #include "compiler/cpu/emit/polish.hpp"
 #include "compiler/cpu/scalar/scalar_passes.hpp"
-#include "compiler/cpu/widen/addresses.hpp"
 
 #include <fmt/format.h>
 #include <llvm/Analysis/CFG.h>
+#include <llvm/IR/DebugInfo.h>
 #include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/Target/TargetMachine.h>
@@ -30,7 +31,7 @@ uint64_t find_outputs(Function& item, DenseSet<uint64_t>& outputs) {
     for (const Use& use : instruction.operands()) {
       const std::optional<uint64_t> buffer =
           use->getType()->isPointerTy() ? buffer_of(use) : std::nullopt;
-      if (!buffer || isa<GetElementPtrInst>(instruction))
+      if (!buffer || isa<GetElementPtrInst, ICmpInst>(instruction))
         continue;
       if (isa<StoreInst>(instruction) && use.getOperandNo() == 1)
         written[*buffer] += item.getDataLayout().getTypeStoreSize(getLoadStoreType(&instruction));
@@ -53,12 +54,9 @@ uint64_t longest_path(const Function& item) {
   return back_edges.empty() ? item.getInstructionCount() : 0;
 }
 
-Remark remark_at(const Instruction& instruction, const char* text) {
-  // Built-ins have no lines of their own that would mean anything to the user.
-  const DILocation* location = instruction.getDebugLoc();
-  while (location && location->getLine() == 0)
-    location = location->getInlinedAt();
-  return {location ? location->getFilename().str() : "", location ? location->getLine() : 0, text};
+Remark remark_at(const Instruction& instruction, Remark::Kind kind) {
+  const DILocation* const location = source_location(instruction.getDebugLoc());
+  return {location ? location->getFilename().str() : "", location ? location->getLine() : 0, kind};
 }
 
 void remove_unused_declarations(Module& module) {
@@ -87,8 +85,8 @@ KernelCode generate(LoweredKernel kernel, const CodeRequest& request) {
       .forbidden = !kernel.vectorise,
       .forced = kernel.always_vectorise};
   if (request.listings)
-    options.widening.remark = [&](const Instruction& access, const char* text) {
-      remarks.insert(remark_at(access, text));
+    options.widening.remark = [&](const Instruction& access, Remark::Kind kind) {
+      remarks.insert(remark_at(access, kind));
     };
 
   const BoundKernel bound = bind_launch(*kernel.function, kernel.info, options.geometry);
@@ -97,7 +95,7 @@ KernelCode generate(LoweredKernel kernel, const CodeRequest& request) {
   code.cpu.local_bytes = bound.local_bytes;
   code.cpu.item_cost = longest_path(*bound.item);
   code.cpu.may_wait = may_wait(*bound.item);
-  if (request.variant.distinct_buffers)
+  if (request.variant.has(Fact::distinct_buffers))
     code.cpu.streamed_bytes = find_outputs(*bound.item, options.widening.outputs);
 
   Frames frames;
@@ -108,9 +106,15 @@ KernelCode generate(LoweredKernel kernel, const CodeRequest& request) {
   code.cpu.item_bytes = frames.item_bytes();
   options.regions = regions.list.size();
   code.cpu.group_frames = options.regions > 1;
+  options.sizes.frames =
+      frames.item_bytes() *
+      (code.cpu.group_frames ? frame_items_for_group(max_work_group_size) : max_lanes);
+  if (kernel.small_global_objects)
+    options.sizes.global = small_id_limit;
 
   std::vector<RegionCode> region_code;
   for (const Region& region : regions.list) {
+    relax_local_loads(*region.function);
     const RegionCode& made = region_code.emplace_back(vectorise(*region.function, options));
     code.width = std::max(code.width, made.layout.width);
     if (!made.obstacle.empty())
@@ -125,6 +129,8 @@ KernelCode generate(LoweredKernel kernel, const CodeRequest& request) {
   entry->setName(code.entry);
   entry->setSubprogram(subprogram);
   verify(module, "vectorising");
+  if (kernel.info.verifies_facts && !kernel.debug && !request.listings)
+    StripDebugInfo(module); // The claims have their lines by now.
   polish(*entry, options.widening.unit, kernel.info.argument_block_size);
   remove_unused_declarations(module);
   emit_shared_object(module, *machine, request.listings, code);

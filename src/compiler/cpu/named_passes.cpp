@@ -1,5 +1,6 @@
+#include "compiler/common/structure.hpp"
 #include "compiler/cpu/backend.hpp"
-#include "compiler/cpu/prepare/structure.hpp"
+#include "compiler/cpu/prepare/narrow_indices.hpp"
 #include "compiler/cpu/prepare/vector_passes.hpp"
 #include "compiler/cpu/scalar/regions.hpp"
 #include "compiler/cpu/scalar/scalar_passes.hpp"
@@ -35,8 +36,8 @@ void linearise_and_widen(Function& region) {
 
 std::vector<NamedPass> named_passes() {
   return {
-      {"cpu-guard-divisions", on_each_function<guard_divisions>},
       {"cpu-relax-memory-order", on_each_function<relax_memory_order>},
+      {"cpu-relax-local-loads", on_each_function<relax_local_loads>},
       {"cpu-expand-block-moves", on_each_function<expand_block_moves>},
       {"cpu-unroll-loops", on_each_function<unroll_loops>},
       {"cpu-frames", on_each_function<[](Function& item) {
@@ -50,7 +51,7 @@ std::vector<NamedPass> named_passes() {
       {"cpu-split-vectors", on_each_function<split_vectors>},
       {"cpu-unroll-row-walks", on_each_function<unroll_row_walks>},
       {"cpu-narrow-indices",
-       on_each_function<[](Function& region) { narrow_indices(region, false); }>},
+       on_each_function<[](Function& region) { narrow_indices(region, {}); }>},
       {"cpu-assume-interior",
        on_each_function<[](Function& region) { assume_interior(region, one_vector, true); }>},
       {"cpu-assume-shapes",

@@ -91,6 +91,7 @@ void build_into(const BuildRequest& request, BuildReply& reply) {
   writer.writeStrtab();
   if (executable)
     reply.info = check_and_describe(*module, request.target);
+  reply.depends_on_directory = !reply.dependencies.empty() || options.code.debug != 0;
   reply.module.assign(bitcode.data(), bitcode.size());
   reply.status = BuildReply::Status::success;
 }

@@ -3,6 +3,7 @@
 #include "compiler/common/library_archive.hpp"
 #include "compiler/common/lowered_kernel.hpp"
 #include "compiler/common/normalise.hpp"
+#include "compiler/common/primitives.hpp"
 #include "compiler/common/retype.hpp"
 #include "compiler/common/signature.hpp"
 
@@ -16,6 +17,7 @@
 #include <llvm/Transforms/Utils/Cloning.h>
 
 #include <map>
+#include <set>
 
 namespace {
 
@@ -157,19 +159,38 @@ public:
     for (const auto& [name, overloads] : by_name) {
       const LibraryArchive::Span piece = append(extract(module, overloads));
       for (const Function* function : overloads)
-        entries_[function->getName().str()] = {append(function->getName()), piece};
+        entries_[function->getName().str()] = {append(function->getName()), piece, {}};
     }
+    for (const Function& function : module)
+      for (const Instruction& instruction : instructions(function))
+        if (const auto* call = dyn_cast<CallInst>(&instruction); call && call->getCalledFunction())
+          callees_[base_name(function.getName()).str()].insert(
+              base_name(call->getCalledFunction()->getName()).str());
   }
 
   void write(raw_ostream& out) const {
     const LibraryArchive::Word count(entries_.size());
     out.write(reinterpret_cast<const char*>(&count), sizeof count);
-    for (const auto& [symbol, entry] : entries_)
+    for (auto [symbol, entry] : entries_) {
+      entry.group_use = group_use(base_name(symbol).str());
       out.write(reinterpret_cast<const char*>(&entry), sizeof entry);
+    }
     out << text_;
   }
 
 private:
+  unsigned group_use(const std::string& name) const {
+    unsigned use = 0;
+    SetVector<StringRef> reached;
+    reached.insert(name);
+    for (size_t next = 0; next < reached.size(); ++next) {
+      use |= group_use_of(reached[next]);
+      if (const auto found = callees_.find(reached[next].str()); found != callees_.end())
+        reached.insert_range(found->second);
+    }
+    return use;
+  }
+
   LibraryArchive::Span append(StringRef bytes) {
     const LibraryArchive::Span span{LibraryArchive::Word(text_.size()),
                                     LibraryArchive::Word(bytes.size())};
@@ -178,6 +199,7 @@ private:
   }
 
   std::map<std::string, LibraryArchive::Entry> entries_;
+  std::map<std::string, std::set<std::string>> callees_; ///< By name, for all overloads
   std::string text_;
 };
 

@@ -1,7 +1,10 @@
 #include "compiler/ptx/backend.hpp"
 
 #include "artifact/ptx_launch.hpp"
+#include "compiler/common/claims.hpp"
 #include "compiler/common/pipeline.hpp"
+#include "compiler/common/primitives.hpp"
+#include "compiler/ptx/grid_header.hpp"
 #include "compiler/ptx/machine.hpp"
 #include "compiler/ptx/merge/merge_groups.hpp"
 #include "compiler/ptx/merge/merged_forms.hpp"
@@ -18,9 +21,10 @@ using namespace llvm;
 namespace {
 
 /// Enough for loops to show their trip counts. The tests of a loop are joined before it is rotated,
-/// since a branch costs more than a few instructions.
+/// since a branch costs more than a few instructions. SCCP does what fold_choices_of_null does.
 constexpr StringLiteral simplify =
-    "function(sroa,simplifycfg<bonus-inst-threshold=4>,early-cse,infer-address-spaces,instcombine<"
+    "function(sroa,simplifycfg<bonus-inst-threshold=4>,early-cse,sccp,infer-address-spaces,"
+    "instcombine<"
     "no-verify-fixpoint>,"
     "scalarizer<min-bits=32>,loop-mssa(licm,loop-rotate),simplifycfg,"
     "instcombine<no-verify-fixpoint>,loop(indvars))";
@@ -75,6 +79,7 @@ Function& retarget(LoweredKernel& kernel, const Variant& variant, const TargetMa
     entry.addFnAttr("denormal-fp-math-f32", "preserve-sign,preserve-sign");
   bound_block(entry, variant, kernel.max_registers);
   split_on_textures(entry);
+  lower_meetings(entry);
   lower_primitives(entry, variant);
   order_atomics(entry);
   if (!kernel.reproducible)
@@ -85,10 +90,21 @@ Function& retarget(LoweredKernel& kernel, const Variant& variant, const TargetMa
 void optimise(Function& entry, const Variant& variant, TargetMachine& machine) {
   Module& module = *entry.getParent();
   run_passes(module, simplify, &machine);
-  if (variant.distinct_buffers)
+  if (variant.has(Fact::distinct_buffers))
     mark_read_only_buffers(entry);
   request_unrolling(entry);
   run_passes(module, "default<O3>", &machine);
+}
+
+/// The steps that would keep groups from being merged. Returns the bytes of the local variables.
+uint32_t finish(Function& entry) {
+  keep_null_pointers(entry);
+  keep_denormal_sums(entry);
+  lower_claims(entry, [](IRBuilder<>& builder) {
+    return read_header(builder, builder.getPtrTy(global_space),
+                       offsetof(GridHeader, printf_buffer));
+  });
+  return lay_out_shared_memory(entry);
 }
 
 Function& only_function(Module& module) {
@@ -106,6 +122,8 @@ KernelCode generate(LoweredKernel kernel, const CodeRequest& request) {
   Module& module = *kernel.module;
   const std::unique_ptr<TargetMachine> machine =
       make_machine(target_for(kernel.info, request.target), kernel.optimise);
+  const Function* const sampling = module.getFunction(symbol_of(Primitive::read_texture));
+  const bool uses_textures = sampling && !sampling->use_empty();
   Function& entry = retarget(kernel, request.variant, *machine);
   verify(module, "retargeting to PTX");
   if (kernel.optimise)
@@ -116,14 +134,16 @@ KernelCode generate(LoweredKernel kernel, const CodeRequest& request) {
   KernelCode code{.success = true,
                   .entry = entry.getName().str(),
                   .strings = std::move(kernel.strings),
-                  .width = request.target.sub_group_size};
+                  .width = request.target.sub_group_size,
+                  .uses_textures = uses_textures,
+                  .has_lines = kernel.debug};
   // Tools that look at a kernel's lines should also see the blocks that the program asked for.
-  if (kernel.optimise && kernel.vectorise && !kernel.debug && request.variant.small_ids)
+  if (kernel.optimise && kernel.vectorise && !kernel.debug && request.variant.has(Fact::small_ids))
     for (const MergedForm& form : merged_forms(entry, *machine)) {
-      const uint32_t local_memory = lay_out_shared_memory(only_function(*form.module));
+      const uint32_t local_memory = finish(only_function(*form.module));
       code.merged.push_back({emit(*form.module, *machine), form.groups, local_memory});
     }
-  code.local_memory = lay_out_shared_memory(entry);
+  code.local_memory = finish(entry);
   if (request.listings)
     raw_string_ostream(code.ir) << module;
   code.image = emit(module, *machine);
@@ -136,11 +156,14 @@ std::vector<NamedPass> named_passes() {
   return {
       {"ptx-keep-only-lines", keep_only_lines},
       {"ptx-make-entry", on_kernel<make_entry>},
+      {"ptx-lower-meetings", on_kernel<lower_meetings>},
+      {"ptx-keep-null-pointers", on_kernel<keep_null_pointers>},
+      {"ptx-keep-denormal-sums", on_kernel<keep_denormal_sums>},
       {"ptx-lower-primitives", [](Module& module) { lower_primitives(only_function(module), {}); }},
       {"ptx-lower-primitives-16x4",
        [](Module& module) {
-         lower_primitives(only_function(module),
-                          {.local_size = {16, 4, 1}, .zero_offset = true, .small_ids = true});
+         lower_primitives(only_function(module), {.local_size = {16, 4, 1},
+                                                  .facts = {Fact::zero_offset, Fact::small_ids}});
        }},
       {"ptx-split-on-textures", on_kernel<split_on_textures>},
       {"ptx-order-atomics", on_kernel<order_atomics>},

@@ -1,9 +1,8 @@
 #include "compiler/common/compile_error.hpp"
+#include "compiler/common/primitives.hpp"
 #include "compiler/ptx/grid_header.hpp"
 #include "compiler/ptx/passes.hpp"
 
-#include <llvm/Analysis/PostDominators.h>
-#include <llvm/IR/CycleInfo.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicsNVPTX.h>
 #include <llvm/IR/MDBuilder.h>
@@ -24,100 +23,79 @@ constexpr Registers block_sizes{Intrinsic::nvvm_read_ptx_sreg_ntid_x,
 constexpr Registers block_ids{Intrinsic::nvvm_read_ptx_sreg_ctaid_x,
                               Intrinsic::nvvm_read_ptx_sreg_ctaid_y,
                               Intrinsic::nvvm_read_ptx_sreg_ctaid_z};
-constexpr uint32_t warp_size = 32;
-constexpr uint32_t whole_warp = ~0U;
 
 class Lowering {
 public:
   Lowering(Function& entry, const Variant& variant)
-      : entry_(entry), variant_(variant), builder_(entry.getContext()), post_dominators_(entry),
-        id_type_(builder_.getIntNTy(variant.small_ids ? 32 : 64)) {
-    cycles_.compute(entry);
-  }
+      : entry_(entry), variant_(variant), builder_(entry.getContext()),
+        id_type_(builder_.getIntNTy(variant.has(Fact::small_ids) ? 32 : 64)) {}
 
-  Value* lower(CallInst& call, StringRef name) {
+  Value* lower(CallInst& call, Primitive primitive) {
     builder_.SetInsertPoint(&call);
-    if (Value* id = work_item_function(call, name))
-      return builder_.CreateZExt(id, call.getType());
-    if (Value* result = group_function(call, name))
-      return result;
-    if (name == "is_local")
+    const auto* constant =
+        call.arg_empty() ? nullptr : dyn_cast<ConstantInt>(call.getArgOperand(0));
+    const uint64_t dimension = constant ? constant->getZExtValue() : 0;
+    const auto as_result = [&](Value* id) { return builder_.CreateZExt(id, call.getType()); };
+    switch (primitive) {
+    case Primitive::global_id:
+      return as_result(global_id(dimension));
+    case Primitive::local_id:
+      return as_result(local_id(dimension));
+    case Primitive::group_id:
+      return as_result(
+          add(widen(block_id(dimension)), field(offsetof(GridHeader, first_group), dimension)));
+    case Primitive::global_offset:
+      return as_result(variant_.has(Fact::zero_offset)
+                           ? builder_.getInt32(0)
+                           : field(offsetof(GridHeader, offset), dimension));
+    case Primitive::global_size:
+      return as_result(field(offsetof(GridHeader, global), dimension));
+    case Primitive::num_groups:
+      return as_result(field(offsetof(GridHeader, groups), dimension));
+    case Primitive::local_size:
+      return as_result(local_size(dimension));
+    case Primitive::enqueued_local_size:
+      return as_result(
+          variant_.local_size[dimension] != 0
+              ? local_size(dimension)
+              : read_header(builder_, builder_.getInt32Ty(),
+                            offsetof(GridHeader, enqueued_local) + dimension * sizeof(uint32_t)));
+    case Primitive::work_dim:
+      return read_header(builder_, builder_.getInt32Ty(), offsetof(GridHeader, dimensions));
+    case Primitive::barrier:
+      return builder_.CreateIntrinsic(Intrinsic::nvvm_barrier_cta_sync_aligned_all,
+                                      {builder_.getInt32(0)});
+    case Primitive::max_sub_group_size:
+      return builder_.getInt32(warp_size);
+    case Primitive::sub_group_local_id:
+      return builder_.CreateIntrinsic(Intrinsic::nvvm_read_ptx_sreg_laneid, {});
+    case Primitive::is_local:
       return is_in_space(call, Intrinsic::nvvm_isspacep_shared);
-    if (name == "is_private")
+    case Primitive::is_private:
       return is_in_space(call, Intrinsic::nvvm_isspacep_local);
-    if (name == "read_texture")
-      return read_texture(call);
-    if (name == "program_variables")
+    case Primitive::program_variables:
       return read_header(builder_, call.getType(), offsetof(GridHeader, program_variables));
-    if (name == "printf_buffer")
+    case Primitive::printf_buffer:
       return read_header(builder_, call.getType(), offsetof(GridHeader, printf_buffer));
-    throw CompileError("internal error: no primitive named " + name.str());
+    case Primitive::read_texture:
+      return read_texture(call);
+    case Primitive::sub_group_barrier:
+    case Primitive::sub_group_ballot:
+    case Primitive::sub_group_shuffle:
+    case Primitive::textures_ready:
+    case Primitive::claim:
+      break;
+    }
+    throw CompileError("internal error: " + symbol_of(primitive).str() + " is left in the kernel");
   }
 
 private:
-  Value* work_item_function(CallInst& call, StringRef name) {
-    if (name == "work_dim")
-      return read_header(builder_, builder_.getInt32Ty(), offsetof(GridHeader, dimensions));
-    if (name == "max_sub_group_size")
-      return builder_.getInt32(warp_size);
-    if (name == "sub_group_local_id")
-      return builder_.CreateIntrinsic(Intrinsic::nvvm_read_ptx_sreg_laneid, {});
-    const auto* constant =
-        call.arg_empty() ? nullptr : dyn_cast<ConstantInt>(call.getArgOperand(0));
-    if (!constant)
-      return nullptr;
-
-    const uint64_t dimension = constant->getZExtValue();
-    if (name == "global_id") {
-      // A grid of partial groups has one block in that dimension, so its size does not matter.
-      Value* in_grid = builder_.CreateMul(widen(block_id(dimension)), widen(local_size(dimension)),
-                                          "", true, variant_.small_ids);
-      return add(add(in_grid, field(offsetof(GridHeader, first_id), dimension)),
-                 widen(local_id(dimension)));
-    }
-    if (name == "local_id")
-      return local_id(dimension);
-    if (name == "group_id")
-      return add(widen(block_id(dimension)), field(offsetof(GridHeader, first_group), dimension));
-    if (name == "global_offset")
-      return variant_.zero_offset ? builder_.getInt32(0)
-                                  : field(offsetof(GridHeader, offset), dimension);
-    if (name == "global_size")
-      return field(offsetof(GridHeader, global), dimension);
-    if (name == "num_groups")
-      return field(offsetof(GridHeader, groups), dimension);
-    if (name == "local_size" || (name == "enqueued_local_size" && variant_.local_size[dimension]))
-      return local_size(dimension);
-    if (name == "enqueued_local_size")
-      return read_header(builder_, builder_.getInt32Ty(),
-                         offsetof(GridHeader, enqueued_local) + dimension * sizeof(uint32_t));
-    return nullptr;
-  }
-
-  Value* group_function(CallInst& call, StringRef name) {
-    if (name == "barrier")
-      return builder_.CreateIntrinsic(Intrinsic::nvvm_barrier_cta_sync_aligned_all,
-                                      {builder_.getInt32(0)});
-    if (name == "sub_group_barrier")
-      return builder_.CreateIntrinsic(Intrinsic::nvvm_bar_warp_sync,
-                                      {builder_.getInt32(whole_warp)});
-    if (name == "sub_group_ballot")
-      return builder_.CreateIntrinsic(
-          Intrinsic::nvvm_vote_ballot_sync,
-          {lanes_here(call), builder_.CreateIsNotNull(call.getArgOperand(0))});
-    if (name == "sub_group_shuffle")
-      return builder_.CreateIntrinsic(Intrinsic::nvvm_shfl_sync_idx_i32,
-                                      {lanes_here(call), call.getArgOperand(0),
-                                       call.getArgOperand(1), builder_.getInt32(warp_size - 1)});
-    return nullptr;
-  }
-
-  /// Naming the whole warp makes it reconverge, which is right only where all of it must arrive.
-  Value* lanes_here(CallInst& call) {
-    BasicBlock* block = call.getParent();
-    if (post_dominators_.dominates(block, &entry_.getEntryBlock()) && !cycles_.getCycle(block))
-      return builder_.getInt32(whole_warp);
-    return builder_.CreateIntrinsic(Intrinsic::nvvm_activemask, {});
+  Value* global_id(uint64_t dimension) {
+    // A grid of partial groups has one block in that dimension, so its size does not matter.
+    Value* in_grid = builder_.CreateMul(widen(block_id(dimension)), widen(local_size(dimension)),
+                                        "", true, variant_.has(Fact::small_ids));
+    return add(add(in_grid, field(offsetof(GridHeader, first_id), dimension)),
+               widen(local_id(dimension)));
   }
 
   Value* read_texture(CallInst& call) {
@@ -157,7 +135,7 @@ private:
 
   Value* field(size_t offset, uint64_t dimension) {
     LoadInst* value = read_header(builder_, id_type_, offset + dimension * sizeof(uint64_t));
-    if (variant_.small_ids)
+    if (variant_.has(Fact::small_ids))
       value->setMetadata(
           LLVMContext::MD_range,
           MDBuilder(entry_.getContext()).createRange(APInt(32, 0), APInt(32, small_id_limit + 1)));
@@ -166,14 +144,12 @@ private:
 
   Value* widen(Value* value) { return builder_.CreateZExt(value, id_type_); }
   Value* add(Value* left, Value* right) {
-    return builder_.CreateAdd(left, right, "", true, variant_.small_ids);
+    return builder_.CreateAdd(left, right, "", true, variant_.has(Fact::small_ids));
   }
 
   Function& entry_;
   const Variant& variant_;
   IRBuilder<> builder_;
-  PostDominatorTree post_dominators_;
-  CycleInfo cycles_;
   IntegerType* id_type_;
 };
 
@@ -193,9 +169,10 @@ void lower_primitives(Function& entry, const Variant& variant) {
       callee.setAttributes(Intrinsic::getAttributes(entry.getContext(), callee.getIntrinsicID(),
                                                     callee.getFunctionType()));
     }
-    if (!name.consume_front("__weft_"))
+    const std::optional<Primitive> primitive = primitive_of(instruction);
+    if (!primitive || primitive == Primitive::claim)
       continue;
-    Value* result = lowering.lower(*call, name);
+    Value* result = lowering.lower(*call, *primitive);
     if (!call->use_empty())
       call->replaceAllUsesWith(result);
     call->eraseFromParent();

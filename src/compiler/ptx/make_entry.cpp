@@ -157,17 +157,17 @@ void set_attributes(Function& kernel, Function& entry, SpaceMapper& mapper) {
                 Align(alignof(GridHeader)));
 }
 
-/// Address 0 of shared memory exists, so PTX's conversion would not keep a null pointer null.
 void simplify_casts(Function& entry) {
   for (Instruction& instruction : make_early_inc_range(instructions(entry))) {
-    if (!isa<AddrSpaceCastInst>(instruction))
+    auto* const cast = dyn_cast<AddrSpaceCastInst>(&instruction);
+    if (!cast)
       continue;
-    Value* source = instruction.getOperand(0);
+    Value* source = cast->getPointerOperand();
     if (isa<ConstantPointerNull>(source))
-      source = Constant::getNullValue(instruction.getType());
-    if (source->getType() == instruction.getType()) {
-      instruction.replaceAllUsesWith(source);
-      instruction.eraseFromParent();
+      source = Constant::getNullValue(cast->getType());
+    if (source->getType() == cast->getType()) {
+      cast->replaceAllUsesWith(source);
+      cast->eraseFromParent();
     }
   }
 }

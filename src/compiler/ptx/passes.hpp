@@ -10,6 +10,8 @@ namespace weft::compiler::ptx {
 /// NVPTX's address spaces for global and local memory have SPIR's numbers. Its generic space is 0.
 constexpr unsigned flat_space = 0;
 
+constexpr uint32_t warp_size = 32;
+
 /// Keeps only source lines, in the form that leaves the driver's optimisations on.
 void keep_only_lines(llvm::Module& module);
 
@@ -22,7 +24,16 @@ llvm::Function& make_entry(llvm::Function& kernel);
 /// body, so that no branch stands between the reads of a filter.
 void split_on_textures(llvm::Function& entry);
 
-/// Implements builtins/primitives.h.
+/// Implements the primitives in which a sub-group's lanes meet. Each names the lanes that lockstep
+/// would bring there, and the card waits for those. It cannot ask which lanes are active instead:
+/// the card lets lanes run ahead, after a compare-and-swap loop for one, and they would meet in
+/// parts.
+///
+/// Where no branch can have parted the lanes, that is the whole warp. Otherwise the kernel is
+/// structurised, and those who are at `if (c)` or at the end of a loop vote on who goes in.
+void lower_meetings(llvm::Function& entry);
+
+/// Implements the rest of builtins/primitives.h.
 void lower_primitives(llvm::Function& entry, const Variant& variant);
 
 /// Gives scopes PTX's names, and puts fences around each read-modify-write that orders other
@@ -40,8 +51,18 @@ void mark_read_only_buffers(llvm::Function& entry);
 /// short or that frees a private array from memory, and a few turns of small inner loops.
 void request_unrolling(llvm::Function& entry);
 
+/// PTX converts between shared and generic addresses by adding an offset, to 0 as well. Makes a
+/// null pointer stay null. It comes after LLVM's optimisations, which take the conversion for one
+/// that does.
+void keep_null_pointers(llvm::Function& entry);
+
+/// The card's atomic float addition flushes denormals. Leaves it to the addends for which that
+/// makes no difference, and adds tiny ones by compare-and-swap.
+void keep_denormal_sums(llvm::Function& entry);
+
 /// Places the local variables and arguments in dynamic shared memory. Returns the bytes that the
-/// variables take, a multiple of max_alignment.
+/// variables take, a multiple of max_alignment. On some cards shared memory starts at address 0, so
+/// its start stays empty if the kernel could take an object there for the null pointer.
 uint32_t lay_out_shared_memory(llvm::Function& entry);
 
 } // namespace weft::compiler::ptx

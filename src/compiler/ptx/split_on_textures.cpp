@@ -1,3 +1,4 @@
+#include "compiler/common/primitives.hpp"
 #include "compiler/ptx/grid_header.hpp"
 #include "compiler/ptx/passes.hpp"
 
@@ -8,7 +9,7 @@ namespace weft::compiler::ptx {
 using namespace llvm;
 
 void split_on_textures(Function& entry) {
-  Function* query = entry.getParent()->getFunction("__weft_textures_ready");
+  Function* query = entry.getParent()->getFunction(symbol_of(Primitive::textures_ready));
   if (!query || query->use_empty())
     return;
   BasicBlock& start = entry.getEntryBlock();

@@ -1,5 +1,6 @@
 #include "devices/check/accesses.hpp"
 
+#include "artifact/finding_text.hpp"
 #include "devices/check/races.hpp"
 
 #include <fmt/format.h>
@@ -50,7 +51,7 @@ std::string explain(const Access& access, Fault fault) {
   const Region& region = *access.region;
   const std::string where =
       fmt::format("{} at offset {} of {} '{}'", what, static_cast<int64_t>(access.offset),
-                  region.space, region.name);
+                  space_name(region.space), region.name);
   switch (fault) {
   case Fault::out_of_bounds:
     if (region.begin == nullptr && region.variable == Region::no_variable)
@@ -80,7 +81,7 @@ std::string explain(const Access& access, Fault fault) {
                     .culprits = {plan.culprit(action_name(access.kind), group.number(),
                                               access.item.index, group.site(access.site).line)}};
     if (const Region* const region = access.region)
-      finding.extent = {std::string(region->space), std::string(region->name),
+      finding.extent = {region->space, std::string(region->name),
                         static_cast<int64_t>(access.offset), access.size, region->size};
     if (rival) {
       const uint64_t number = rival->item() - plan.first_item;
@@ -305,12 +306,12 @@ void on_divide_by_zero(CheckItem* item, uint32_t site) {
 }
 
 /// The end of an array belongs to it too.
-std::string_view space_of(CheckItem* item, std::byte* address) {
+MemorySpace space_of(CheckItem* item, std::byte* address) {
   Regions& regions = static_cast<Group*>(item->group)->regions;
   const Region* region = regions.find(*item, unknown_object, address);
   if (region == nullptr && address != nullptr)
     region = regions.find(*item, unknown_object, address - 1);
-  return region != nullptr ? region->space : "";
+  return region != nullptr ? region->space : MemorySpace::global;
 }
 
 } // namespace
@@ -322,10 +323,10 @@ CheckHooks access_hooks() {
           .fill = on_fill,
           .divide_by_zero = on_divide_by_zero,
           .is_local = [](CheckItem* item, std::byte* address) -> uint32_t {
-            return space_of(item, address) == "local";
+            return space_of(item, address) == MemorySpace::local;
           },
           .is_private = [](CheckItem* item, std::byte* address) -> uint32_t {
-            return space_of(item, address) == "private";
+            return space_of(item, address) == MemorySpace::private_memory;
           }};
 }
 

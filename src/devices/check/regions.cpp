@@ -29,17 +29,15 @@ void Regions::bind(const LaunchPlan& plan) {
     objects_.push_back(bind_argument(index));
   for (uint32_t index = 0; index < code.variables.size(); ++index) {
     const CheckVariable& variable = code.variables[index];
-    const bool is_local = variable.space == CheckVariable::Space::local;
-    const bool is_constant = variable.space == CheckVariable::Space::constant;
+    const bool is_local = variable.space == MemorySpace::local;
+    const bool is_constant = variable.space == MemorySpace::constant;
     objects_.push_back({.size = variable.size,
                         .variable = index,
                         .read_only = is_constant,
                         .is_local = is_local,
                         .shadow = is_local ? &locals_->shadow : nullptr,
                         .shadow_offset = variable.local_offset,
-                        .space = is_local      ? "local"
-                                 : is_constant ? "constant"
-                                               : "private",
+                        .space = variable.space,
                         .name = variable.name});
   }
   if (plan.finds_races)
@@ -49,8 +47,10 @@ void Regions::bind(const LaunchPlan& plan) {
 Region Regions::bind_argument(size_t index) {
   const ArgumentInfo& argument = plan_->kernel.info.arguments[index];
   std::byte* const slot = arguments() + argument.offset;
-  const Region in_block{
-      .begin = slot, .size = argument.size, .space = "private", .name = argument.name};
+  const Region in_block{.begin = slot,
+                        .size = argument.size,
+                        .space = MemorySpace::private_memory,
+                        .name = argument.name};
   if (argument.kind == Kind::value || argument.kind == Kind::sampler)
     return in_block;
 
@@ -74,7 +74,7 @@ Region Regions::bind_argument(size_t index) {
           .is_local = true,
           .shadow = &locals_->shadow,
           .shadow_offset = offset,
-          .space = "local",
+          .space = MemorySpace::local,
           .name = argument.name};
 }
 
@@ -95,7 +95,7 @@ Region Regions::bind_buffer(Address address, size_t index) {
   // What the host's code writes is not seen.
   if (plan_->kernel.info.calls_host && may_change)
     region.shadow->written.mark(region.shadow_offset, region.size);
-  region.space = argument.kind == Kind::constant ? "constant" : "global";
+  region.space = argument.kind == Kind::constant ? MemorySpace::constant : MemorySpace::global;
   region.name = argument.name;
   return region;
 }
@@ -106,7 +106,7 @@ Region Regions::in_allocation(const std::shared_ptr<Allocation>& allocation, Add
           .size = allocation->size() - allocation->offset_of(address),
           .shadow = &allocation->shadow,
           .shadow_offset = allocation->offset_of(address),
-          .space = "global"};
+          .space = MemorySpace::global};
 }
 
 /// Reads of a buffer that nothing in the launch can write need no record.

@@ -19,7 +19,7 @@ struct Region {
   Shadow* shadow = nullptr; ///< Null for private and constant variables
   uint64_t shadow_offset = 0;
   const History::Slot* local_slots = nullptr; ///< The first low slots, if it is local and may race
-  std::string_view space;
+  MemorySpace space = MemorySpace::global;
   std::string_view name;
 
   uint64_t offset_of(const CheckItem& item, const std::byte* address) const {

@@ -52,8 +52,8 @@ uint64_t LoadedKernel::Form::stack_bytes() const {
 
 LoadedKernel::LoadedKernel(const KernelInfo& kernel, const KernelCode& code,
                            const DeviceInfo& device, Releaser& releaser, Textures& textures)
-    : kernel_(kernel), entry_name_(code.entry), device_(device), releaser_(releaser),
-      textures_(code.image.find("tex.2d") != Bytes::npos ? &textures : nullptr),
+    : kernel_(kernel), entry_name_(code.entry), has_lines_(code.has_lines), device_(device),
+      releaser_(releaser), textures_(code.uses_textures ? &textures : nullptr),
       forms_(code.merged.size() + 1), trials_(forms_.size()) {
   for (size_t index = 0; index < code.merged.size(); ++index) {
     const MergedCode& merged = code.merged[index];
@@ -74,23 +74,27 @@ LoadedKernel::~LoadedKernel() {
 }
 
 LoadedEntry LoadedKernel::load(const Bytes& image) const {
-  const LoadedEntry entry = load_entry(image, entry_name_);
+  const LoadedEntry entry = load_entry(image, entry_name_, has_lines_);
   // Without this, a block gets 48 KiB at most. It fails only if inline PTX declares shared memory.
   driver().cuFuncSetAttribute(entry.function, FunctionAttribute::max_dynamic_shared_bytes,
                               device_.local_memory + shared_memory_reserve);
   return entry;
 }
 
+/// A kernel that verifies facts takes every form that can run, whether or not it could gain.
 bool LoadedKernel::suits(Form& form, const Launch& launch) const {
   const Range& range = launch.range;
+  const bool must_gain = !kernel_.verifies_facts;
   const uint64_t merged = volume(form.merge);
   const uint64_t threads = volume(range.global) / merged / device_.compute_units;
-  if (threads < least_threads || form.shared_bytes(launch) > device_.local_memory / 2)
+  if ((must_gain && threads < least_threads) ||
+      form.shared_bytes(launch) > device_.local_memory / 2)
     return false;
   for (size_t dimension = 0; dimension < 3; ++dimension) {
     // What is left over runs unmerged, in a launch of its own.
     const uint64_t groups = range.global[dimension] / range.local[dimension];
-    if (groups == 0 || groups % form.merge[dimension] * 8 > groups)
+    if (groups < form.merge[dimension] ||
+        (must_gain && groups % form.merge[dimension] * 8 > groups))
       return false;
   }
   std::call_once(form.compilation, [&] {
@@ -101,13 +105,14 @@ bool LoadedKernel::suits(Form& form, const Launch& launch) const {
         form.stack_bytes() <= merged * plain.stack_bytes())
       form.resident_blocks = blocks;
   });
-  return form.resident_blocks > 0 &&
-         threads >= least_rounds * form.resident_blocks * volume(range.local);
+  return !must_gain || (form.resident_blocks > 0 &&
+                        threads >= least_rounds * form.resident_blocks * volume(range.local));
 }
 
 size_t LoadedKernel::choose(const Launch& launch) const {
   const size_t plain = forms_.size() - 1;
-  if (plain == 0 || volume(launch.range.global) < least_threads * device_.compute_units)
+  const bool is_small = volume(launch.range.global) < least_threads * device_.compute_units;
+  if (plain == 0 || (is_small && !kernel_.verifies_facts))
     return plain;
   return trials_.choose([&](size_t form) { return form == plain || suits(forms_[form], launch); });
 }

@@ -47,6 +47,7 @@ private:
 
   KernelInfo kernel_;
   std::string entry_name_;
+  bool has_lines_;
   const DeviceInfo& device_;
   Releaser& releaser_;
   Textures* textures_;              ///< Null if the code samples none

@@ -8,9 +8,8 @@
 
 namespace weft::cuda {
 
-LoadedEntry load_entry(const std::string& ptx, const std::string& name) {
+LoadedEntry load_entry(const std::string& ptx, const std::string& name, bool has_lines) {
   std::string log(4096, '\0');
-  const bool has_lines = ptx.find("\t.loc\t") != std::string::npos;
   std::array options{JitOption::error_log, JitOption::error_log_size, JitOption::line_info};
   // The driver takes a number in the place of a pointer.
   std::array<void*, 3> values{log.data(), reinterpret_cast<void*>(log.size() - 1),

@@ -11,6 +11,6 @@ struct LoadedEntry {
 };
 
 /// Throws Error with the driver's log if it refuses the PTX, as it may that of inline assembly.
-LoadedEntry load_entry(const std::string& ptx, const std::string& name);
+LoadedEntry load_entry(const std::string& ptx, const std::string& name, bool has_lines);
 
 } // namespace weft::cuda

@@ -19,24 +19,28 @@ uint64_t expected_compile_ns(const Bytes& module) {
 } // namespace
 
 LoadedKernel::LoadedKernel(LoadedProgram& program, const KernelInfo& info)
-    : program_(program), info_(info), policy_(info, expected_compile_ns(program.module()),
-                                              program.device().info().specialises_integers) {}
+    : program_(program), info_(info),
+      policy_(info, info.verifies_facts ? 0 : expected_compile_ns(program.module()),
+              program.device().info().specialises_integers) {}
 
-LoadedKernel::Choice LoadedKernel::choose(Variant& facts, std::span<const std::byte> arguments) {
+LoadedKernel::Choice LoadedKernel::choose(Variant& shown, std::span<const std::byte> arguments) {
   Device& device = program_.device().device();
-  device.trim(info_, facts);
+  device.trim(info_, shown);
 
   const std::lock_guard lock(mutex_);
+  // A kernel that verifies facts is hot at once, and is sure to get the variant that it earns.
+  if (background_ && info_.verifies_facts)
+    background_->done.wait(false);
   if (background_ && background_->done)
     collect_background();
-  std::optional<size_t> index = policy_.choose(facts, arguments);
+  std::optional<size_t> index = policy_.choose(shown, arguments);
   if (!index) {
-    const CodeRequest request = request_for(policy_.next_for(facts));
+    const CodeRequest request = request_for(policy_.next_for(shown));
     index = install(request.variant, generate_code(request), false);
   }
   if (!background_ && credit_ns_.load(std::memory_order_relaxed) != 0) {
     policy_.credit(credit_ns_.exchange(0));
-    if (std::optional<Variant> earned = policy_.earn(facts)) {
+    if (std::optional<Variant> earned = policy_.earn(shown)) {
       if (!policy_.has(*earned))
         start_background(std::move(*earned));
     }
@@ -68,6 +72,7 @@ void LoadedKernel::start_background(Variant variant) try {
       log(current_error().what());
     }
     job->done = true;
+    job->done.notify_all();
   });
   background_ = std::move(job);
 } catch (...) {

@@ -27,8 +27,8 @@ public:
   LoadedProgram& program() const { return program_; }
   const KernelInfo& info() const { return info_; }
 
-  /// Compiles if it must. `facts` is trimmed in place.
-  Choice choose(Variant& facts, std::span<const std::byte> arguments);
+  /// Compiles if it must. `shown` is trimmed in place.
+  Choice choose(Variant& shown, std::span<const std::byte> arguments);
   /// Reports the run time of a launch, times its sample weight.
   void credit(uint64_t run_ns) { credit_ns_.fetch_add(run_ns, std::memory_order_relaxed); }
 

@@ -11,8 +11,7 @@ constexpr uint64_t proof_launches = 3;   ///< A value seen fewer times is not st
 constexpr uint64_t sample_interval = 16; ///< Timing every launch would slow short ones
 
 size_t count_facts(const Variant& variant) {
-  return (variant.local_size[0] != 0) + variant.zero_offset + variant.small_ids +
-         variant.small_buffers + variant.distinct_buffers + variant.known_arguments.size();
+  return (variant.local_size[0] != 0) + variant.facts.count() + variant.known_arguments.size();
 }
 
 bool knows(const Variant& variant, const KnownArgument& known) {
@@ -22,10 +21,7 @@ bool knows(const Variant& variant, const KnownArgument& known) {
 void keep_common_facts(Variant& variant, const Variant& other) {
   if (variant.local_size != other.local_size)
     variant.local_size = {};
-  variant.zero_offset &= other.zero_offset;
-  variant.small_ids &= other.small_ids;
-  variant.small_buffers &= other.small_buffers;
-  variant.distinct_buffers &= other.distinct_buffers;
+  variant.facts = variant.facts.common(other.facts);
   std::erase_if(variant.known_arguments, [&](const auto& known) { return !knows(other, known); });
 }
 
@@ -45,21 +41,18 @@ uint64_t VariantPolicy::value_of(uint32_t index, std::span<const std::byte> argu
   return value;
 }
 
-bool VariantPolicy::applies(const Variant& variant, const Variant& facts,
+bool VariantPolicy::applies(const Variant& variant, const Variant& shown,
                             std::span<const std::byte> arguments) const {
   const auto holds = [&](const KnownArgument& known) {
     return is_integer(kernel_.arguments[known.index])
                ? value_of(known.index, arguments) == known.value
-               : knows(facts, known);
+               : knows(shown, known);
   };
-  return (variant.local_size[0] == 0 || variant.local_size == facts.local_size) &&
-         variant.zero_offset <= facts.zero_offset && variant.small_ids <= facts.small_ids &&
-         variant.small_buffers <= facts.small_buffers &&
-         variant.distinct_buffers <= facts.distinct_buffers &&
-         std::ranges::all_of(variant.known_arguments, holds);
+  return (variant.local_size[0] == 0 || variant.local_size == shown.local_size) &&
+         shown.facts.implies(variant.facts) && std::ranges::all_of(variant.known_arguments, holds);
 }
 
-std::optional<size_t> VariantPolicy::choose(const Variant& facts,
+std::optional<size_t> VariantPolicy::choose(const Variant& shown,
                                             std::span<const std::byte> arguments) {
   if (launches_++ == 0 && uses_integers_)
     for (uint32_t index = 0; index < kernel_.arguments.size(); ++index)
@@ -72,24 +65,24 @@ std::optional<size_t> VariantPolicy::choose(const Variant& facts,
   size_t most = 0;
   for (size_t index = 0; index < variants_.size(); ++index) {
     const size_t count = count_facts(variants_[index]);
-    if ((!best || count > most) && applies(variants_[index], facts, arguments)) {
+    if ((!best || count > most) && applies(variants_[index], shown, arguments)) {
       best = index;
       most = count;
     }
   }
-  could_gain_ = earnings_ < earned_limit && most < count_facts(facts) + steady_.size();
-  if (most < count_facts(facts) && waited_ < exact_limit)
+  could_gain_ = earnings_ < earned_limit && most < count_facts(shown) + steady_.size();
+  if (most < count_facts(shown) && waited_ < exact_limit)
     return std::nullopt;
   return best;
 }
 
-Variant VariantPolicy::next_for(const Variant& facts) const {
+Variant VariantPolicy::next_for(const Variant& shown) const {
   if (waited_ > exact_limit) {
     // Nearly every launch is small, and much speed depends on knowing it.
-    const bool small = facts.small_ids && facts.small_buffers;
-    return {.small_ids = small, .small_buffers = small};
+    const FactSet small = usual_facts(Share::nearly_all);
+    return {.facts = shown.facts.implies(small) ? small : FactSet()};
   }
-  Variant variant = facts;
+  Variant variant = shown;
   if (waited_ == exact_limit)
     for (const Variant& other : variants_)
       keep_common_facts(variant, other);
@@ -114,12 +107,12 @@ uint32_t VariantPolicy::sample_weight() const {
   return launches_ % sample_interval == 0 ? sample_interval : 0;
 }
 
-std::optional<Variant> VariantPolicy::earn(const Variant& facts) {
+std::optional<Variant> VariantPolicy::earn(const Variant& shown) {
   if (!could_gain_ || launches_ < proof_launches || heat_ns_ < hot_ratio * compile_ns_)
     return std::nullopt;
   heat_ns_ = 0;
   ++earnings_;
-  Variant variant = facts;
+  Variant variant = shown;
   for (const Integer integer : steady_)
     variant.known_arguments.push_back({integer.index, integer.value});
   std::ranges::sort(variant.known_arguments, {}, &KnownArgument::index);

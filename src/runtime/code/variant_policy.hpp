@@ -24,10 +24,10 @@ public:
 
   VariantPolicy(const KernelInfo& kernel, uint64_t compile_ns, bool uses_integers);
 
-  /// The best of variants() for a launch; none if it has to wait for next_for(facts).
-  /// `facts` knows no integer arguments: those are read from the argument block.
-  std::optional<size_t> choose(const Variant& facts, std::span<const std::byte> arguments);
-  Variant next_for(const Variant& facts) const;
+  /// The best of variants() for a launch; none if it has to wait for next_for(shown).
+  /// `shown` knows no integer arguments: those are read from the argument block.
+  std::optional<size_t> choose(const Variant& shown, std::span<const std::byte> arguments);
+  Variant next_for(const Variant& shown) const;
   size_t add(Variant variant, bool earned);
   const Variant& variant(size_t index) const { return variants_[index]; }
   bool has(const Variant& variant) const;
@@ -35,8 +35,8 @@ public:
   /// How many launches the time of the one just chosen stands for; 0 if it need not be timed.
   uint32_t sample_weight() const;
   void credit(uint64_t run_ns) { heat_ns_ += run_ns; }
-  /// If the kernel is hot: `facts` and the integers that never changed. It then cools down.
-  std::optional<Variant> earn(const Variant& facts);
+  /// If the kernel is hot: `shown` and the integers that never changed. It then cools down.
+  std::optional<Variant> earn(const Variant& shown);
 
 private:
   struct Integer {
@@ -45,7 +45,7 @@ private:
   };
 
   uint64_t value_of(uint32_t index, std::span<const std::byte> arguments) const;
-  bool applies(const Variant& variant, const Variant& facts,
+  bool applies(const Variant& variant, const Variant& shown,
                std::span<const std::byte> arguments) const;
 
   const KernelInfo& kernel_;

@@ -1,5 +1,6 @@
 #include "runtime/commands/launch_command.hpp"
 
+#include "artifact/claim.hpp"
 #include "artifact/finding.hpp"
 #include "runtime/commands/printf.hpp"
 #include "runtime/core/require.hpp"
@@ -11,18 +12,15 @@
 namespace weft {
 namespace {
 
-Variant facts_of(const Range& range) {
-  Variant facts{.zero_offset = true, .small_ids = true, .small_buffers = true};
-  bool uniform = true;
+/// Zeros if the last group of some dimension is partial.
+std::array<uint32_t, 3> size_of_every_group(const Range& range) {
+  std::array<uint32_t, 3> size{};
   for (size_t axis = 0; axis < 3; ++axis) {
-    facts.local_size[axis] = range.local[axis];
-    facts.zero_offset &= range.offset[axis] == 0;
-    facts.small_ids &= range.offset[axis] + range.global[axis] <= small_id_limit;
-    uniform &= range.global[axis] % range.local[axis] == 0;
+    if (range.global[axis] % range.local[axis] != 0)
+      return {};
+    size[axis] = range.local[axis];
   }
-  if (!uniform)
-    facts.local_size = {};
-  return facts;
+  return size;
 }
 
 ImageDescriptor describe_image(const ImageLayout& image, Address address) {
@@ -41,9 +39,16 @@ public:
                 const Range& range)
       : Command(queue, type), program_(loaded.program().shared_from_this()), kernel_(loaded),
         block_(kernel.block().begin(), kernel.block().end(), arena()) {
-    Variant facts = facts_of(range);
-    const uint64_t local_memory = bind_arguments(kernel, facts);
-    const LoadedKernel::Choice choice = loaded.choose(facts, block_);
+    std::array<std::byte, 32 * sizeof(ArgumentMemory)> room;
+    std::pmr::monotonic_buffer_resource stack(room.data(), room.size());
+    Memories memories(&stack);
+    memories.reserve(kernel.arguments().size());
+    Variant shown{.local_size = size_of_every_group(range)};
+    const uint64_t local_memory = bind_arguments(kernel, shown, memories);
+    shown.facts = observe_facts({range, memories});
+    if (loaded.info().verifies_facts)
+      verified_memories_.assign(memories.begin(), memories.end());
+    const LoadedKernel::Choice choice = loaded.choose(shown, block_);
     code_ = choice.code;
     sample_weight_ = choice.sample_weight;
     if (sample_weight_ != 0)
@@ -62,8 +67,12 @@ protected:
   void conclude(cl_int /*status*/) noexcept override { program_.reset(); }
   std::string_view kernel_name() const override { return kernel_.info().name; }
   const std::vector<std::string>& strings() const { return code_->strings; }
+  /// Empty unless the kernel verifies facts.
+  std::span<const ArgumentMemory> verified_memories() const { return verified_memories_; }
 
 private:
+  using Memories = std::pmr::vector<ArgumentMemory>;
+
   template <class T>
   void store(const ArgumentInfo& parameter, const T& value) {
     std::memcpy(&block_[parameter.offset], &value, sizeof value);
@@ -84,60 +93,49 @@ private:
   }
 
   /// Returns the size of the dynamic local memory.
-  uint64_t bind_arguments(const Kernel& kernel, Variant& facts) {
+  uint64_t bind_arguments(const Kernel& kernel, Variant& shown, Memories& memories) {
     const std::vector<ArgumentInfo>& parameters = kernel_.info().arguments;
     uint64_t local_memory = 0;
-    bool uses_svm = false;
     accesses_.reserve(std::ranges::count_if(
         kernel.arguments(), [](const auto& argument) { return argument.memory != nullptr; }));
     for (uint32_t index = 0; index < parameters.size(); ++index) {
       const ArgumentInfo& parameter = parameters[index];
       const Kernel::Argument& argument = kernel.arguments()[index];
       if (argument.memory) {
-        bind_memory(index, *argument.memory, facts);
+        memories.push_back(bind_memory(index, *argument.memory, shown));
       } else if (argument.is_svm) {
-        uses_svm = true;
-        facts.small_buffers &= context().svm->is_within(load<Address>(parameter), small_id_limit);
+        ArgumentMemory& memory = memories.emplace_back(
+            ArgumentMemory{.index = index, .written = parameter.may_write, .is_svm = true});
+        if (const std::optional<Interval> allocation =
+                context().svm->find(load<Address>(parameter))) {
+          memory.begin = allocation->begin;
+          memory.end = allocation->end;
+        }
       } else if (parameter.kind == ArgumentInfo::Kind::local) {
         const uint64_t offset = round_up(local_memory, max_alignment);
         store(parameter, offset);
         if (argument.local_size != 0)
           local_memory = offset + argument.local_size;
       } else if (parameter.kind == ArgumentInfo::Kind::sampler) {
-        facts.known_arguments.push_back({index, load<uint32_t>(parameter)});
+        shown.known_arguments.push_back({index, load<uint32_t>(parameter)});
       }
     }
-    // An SVM pointer may lead anywhere, also into a buffer.
-    facts.distinct_buffers = !uses_svm && buffers_are_distinct();
-    facts.small_buffers &= std::ranges::all_of(
-        accesses_, [](const Access& access) { return access.bytes.size() <= small_id_limit; });
     drop_writes_to_shared_input();
     return local_memory;
   }
 
-  void bind_memory(uint32_t index, Memory& memory, Variant& facts) {
+  ArgumentMemory bind_memory(uint32_t index, Memory& memory, Variant& shown) {
     const ArgumentInfo& parameter = kernel_.info().arguments[index];
     const Address address = use(memory, {0, memory.size()},
                                 parameter.may_write ? Use::update : Use::read, queue()->location());
-    if (!memory.image)
-      return store(parameter, address);
-    const ImageDescriptor descriptor = describe_image(*memory.image, address);
-    store(parameter, descriptor);
-    facts.known_arguments.push_back({index, descriptor.format});
-  }
-
-  /// By address, since two buffers may use the same host memory.
-  bool buffers_are_distinct() const {
-    const auto addresses = [](const Access& access) {
-      const Address base = access.memory->storage().address(access.location);
-      return Interval{base + access.bytes.begin, base + access.bytes.end};
-    };
-    for (const Access& written : accesses_)
-      if (written.use != Use::read)
-        for (const Access& other : accesses_)
-          if (&other != &written && addresses(written).overlaps(addresses(other)))
-            return false;
-    return true;
+    if (memory.image) {
+      const ImageDescriptor descriptor = describe_image(*memory.image, address);
+      store(parameter, descriptor);
+      shown.known_arguments.push_back({index, descriptor.format});
+    } else {
+      store(parameter, address);
+    }
+    return {index, address, address + memory.size(), parameter.may_write};
   }
 
   /// The compiler's "may write" is cautious. Among several devices it would send a read-only buffer
@@ -153,17 +151,26 @@ private:
   LoadedKernel& kernel_;
   std::pmr::vector<std::byte> block_;
   std::vector<ArgumentExtent> extents_;
+  std::vector<ArgumentMemory> verified_memories_;
   const LoadedKernel::Code* code_ = nullptr;
   uint32_t sample_weight_ = 0;
 };
 
-/// Four tasks: clear the printf buffer, run the kernel, fetch the header, fetch the records.
-class PrintingLaunch : public LaunchCommand {
+/// For a kernel that prints or verifies facts. Four tasks: write the start of the printf buffer,
+/// run the kernel, fetch that start, fetch the records.
+class ReportingLaunch : public LaunchCommand {
 public:
-  PrintingLaunch(Queue& queue, cl_command_type type, const Kernel& kernel, LoadedKernel& loaded,
-                 const Range& range)
+  ReportingLaunch(Queue& queue, cl_command_type type, const Kernel& kernel, LoadedKernel& loaded,
+                  const Range& range)
       : LaunchCommand(queue, type, kernel, loaded, range), launch_(std::get<Launch>(task())) {
     forbid_chaining();
+    const KernelInfo& info = loaded.info();
+    start_.resize(info.verifies_facts ? argument_bounds_offset(info.arguments.size())
+                                      : sizeof(PrintfHeader));
+    write(0, PrintfHeader{static_cast<uint32_t>(start_.size() - sizeof(PrintfHeader)),
+                          printf_capacity});
+    for (const ArgumentMemory& memory : verified_memories())
+      write(argument_bounds_offset(memory.index), std::array{memory.begin, memory.end});
   }
 
 private:
@@ -174,7 +181,7 @@ private:
     if (!buffer_)
       buffer_ = queue()->take_printf_buffer();
     launch_.printf_buffer = buffer_->storage().address(queue()->location());
-    set_task(Copy{in_buffer(0), on_host(&header_), {sizeof header_, 1, 1}});
+    set_task(Copy{in_buffer(0), on_host(start_.data()), {start_.size(), 1, 1}});
   }
 
   bool continue_after(const Outcome& outcome) override {
@@ -183,11 +190,17 @@ private:
       return next(Stage::launch, launch_);
     case Stage::launch:
       LaunchCommand::continue_after(outcome);
-      return next(Stage::header, Copy{on_host(&header_), in_buffer(0), {sizeof header_, 1, 1}});
+      return next(Stage::header, Copy{on_host(start_.data()), in_buffer(0), {start_.size(), 1, 1}});
     case Stage::header:
-      records_.resize(std::min<uint32_t>(header_.used, printf_capacity));
+      if (start_.size() > broken_claim_offset)
+        if (const auto broken = read<BrokenClaim>(broken_claim_offset); broken.claim != Claim::none)
+          throw Error(CL_OUT_OF_RESOURCES, describe(broken));
+      records_.resize(std::max<size_t>(sizeof(PrintfHeader) +
+                                           std::min(read<PrintfHeader>(0).used, printf_capacity),
+                                       start_.size()) -
+                      start_.size());
       return !records_.empty() && next(Stage::records, Copy{on_host(records_.data()),
-                                                            in_buffer(sizeof header_),
+                                                            in_buffer(start_.size()),
                                                             {records_.size(), 1, 1}});
     case Stage::records:
       const std::string text = format_printf(records_, strings());
@@ -210,6 +223,18 @@ private:
     return true;
   }
 
+  template <class T>
+  void write(uint64_t offset, const T& value) {
+    std::memcpy(&start_[offset], &value, sizeof value);
+  }
+
+  template <class T>
+  T read(uint64_t offset) const {
+    T value{};
+    std::memcpy(&value, &start_[offset], sizeof value);
+    return value;
+  }
+
   static Place on_host(void* pointer) { return {reinterpret_cast<Address>(pointer)}; }
   Place in_buffer(uint64_t offset) const {
     return {launch_.printf_buffer + offset, queue()->location() != host_location};
@@ -218,7 +243,7 @@ private:
   Launch launch_;
   Stage stage_ = Stage::clear;
   Ref<Memory> buffer_;
-  PrintfHeader header_{0, printf_capacity};
+  Bytes start_; ///< The header, and the table of claim.hpp
   Bytes records_;
 };
 
@@ -226,8 +251,8 @@ private:
 
 Ref<Command> launch_command(Queue& queue, cl_command_type type, const Kernel& kernel,
                             LoadedKernel& loaded, const Range& range) {
-  if (loaded.info().uses_printf)
-    return make<PrintingLaunch>(queue, type, kernel, loaded, range);
+  if (loaded.info().uses_printf || loaded.info().verifies_facts)
+    return make<ReportingLaunch>(queue, type, kernel, loaded, range);
   return make<LaunchCommand>(queue, type, kernel, loaded, range);
 }
 

@@ -15,7 +15,7 @@ bool SvmAllocations::remove(const void* start) {
   return !removed.empty();
 }
 
-std::optional<std::pair<uintptr_t, uint64_t>> SvmAllocations::find(uintptr_t address) const {
+std::optional<Interval> SvmAllocations::find(uintptr_t address) const {
   const std::lock_guard lock(mutex_);
   const auto next = allocations_.upper_bound(address);
   if (next == allocations_.begin())
@@ -23,18 +23,13 @@ std::optional<std::pair<uintptr_t, uint64_t>> SvmAllocations::find(uintptr_t add
   const auto& [start, allocation] = *std::prev(next);
   if (address - start >= allocation.size)
     return std::nullopt;
-  return std::pair(start, allocation.size);
+  return Interval{start, start + allocation.size};
 }
 
 std::optional<uint64_t> SvmAllocations::room_after(const void* pointer) const {
   const auto address = reinterpret_cast<uintptr_t>(pointer);
   const auto found = find(address);
-  return found ? std::optional(found->first + found->second - address) : std::nullopt;
-}
-
-bool SvmAllocations::is_within(uintptr_t address, uint64_t size) const {
-  const auto found = find(address);
-  return found && found->second <= size;
+  return found ? std::optional(found->end - address) : std::nullopt;
 }
 
 } // namespace weft

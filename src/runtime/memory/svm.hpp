@@ -1,5 +1,7 @@
 #pragma once
 
+#include "runtime/memory/interval_set.hpp"
+
 #include <cstdint>
 #include <map>
 #include <memory>
@@ -17,17 +19,14 @@ public:
   bool remove(const void* start);
   /// The bytes from `pointer` to the end of the allocation that holds it, if one does.
   std::optional<uint64_t> room_after(const void* pointer) const;
-  /// Whether an allocation of at most `size` bytes holds the address.
-  bool is_within(uintptr_t address, uint64_t size) const;
+  /// The addresses of the allocation that holds this one.
+  std::optional<Interval> find(uintptr_t address) const;
 
 private:
   struct Allocation {
     std::shared_ptr<void> block;
     uint64_t size;
   };
-
-  /// The start and size of the allocation that holds the address.
-  std::optional<std::pair<uintptr_t, uint64_t>> find(uintptr_t address) const;
 
   mutable std::mutex mutex_;
   std::map<uintptr_t, Allocation> allocations_;

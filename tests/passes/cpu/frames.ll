@@ -2,9 +2,9 @@
 
 ; CHECK-LABEL: @transposed
 ; CHECK-NOT: alloca
-; CHECK: [[MINE:%.*]] = getelementptr [4 x i8], ptr {{.*}}, i32 %item
+; CHECK: [[MINE:%.*]] = getelementptr inbounds [4 x i8], ptr {{.*}}, i32 %item
 ; CHECK: mul i32 {{.*}}, %frame_items
-; CHECK: [[WORD:%.*]] = getelementptr i8, ptr [[MINE]]
+; CHECK: [[WORD:%.*]] = getelementptr inbounds i8, ptr [[MINE]]
 ; CHECK: store float 1.000000e+00, ptr [[WORD]]
 define void @transposed(ptr %launch, ptr %arguments, ptr %locals, ptr %frames, ptr %saved, ptr %saving,
     ptr %declined, i32 %frame_items, i32 %item, i32 %x, i32 %y, i32 %z, i32 %x_end,
@@ -16,7 +16,7 @@ define void @transposed(ptr %launch, ptr %arguments, ptr %locals, ptr %frames, p
 }
 
 ; CHECK-LABEL: @escaping
-; CHECK: [[MINE:%.*]] = getelementptr [40 x i8], ptr {{.*}}, i32 %item
+; CHECK: [[MINE:%.*]] = getelementptr inbounds [40 x i8], ptr {{.*}}, i32 %item
 ; CHECK: store ptr [[MINE]], ptr %locals
 define void @escaping(ptr %launch, ptr %arguments, ptr %locals, ptr %frames, ptr %saved, ptr %saving,
     ptr %declined, i32 %frame_items, i32 %item, i32 %x, i32 %y, i32 %z, i32 %x_end,

@@ -1,5 +1,7 @@
-; RUN: weft-opt cpu-relax-memory-order %s | FileCheck %s
+; RUN: weft-opt cpu-relax-memory-order,cpu-relax-local-loads %s | FileCheck %s
+; RUN: weft-opt cpu-relax-memory-order %s | FileCheck %s --check-prefix=UNCUT
 
+; UNCUT: load volatile i32, ptr addrspace(3) %local
 ; CHECK: load i32, ptr addrspace(3) %local
 ; CHECK: atomicrmw add ptr addrspace(3) %local, i32 1 syncscope("singlethread")
 ; CHECK: load volatile i32, ptr addrspace(1) %global

@@ -1,7 +1,7 @@
 ; RUN: weft-opt ptx-lower-primitives %s | FileCheck %s --check-prefixes=CHECK,GENERAL
 ; RUN: weft-opt ptx-lower-primitives-16x4 %s | FileCheck %s --check-prefixes=CHECK,KNOWN
 
-define ptx_kernel void @k(ptr addrspace(1) %out, i1 %some, ptr byval([160 x i8]) %header) {
+define ptx_kernel void @k(ptr addrspace(1) %out, ptr byval([160 x i8]) %header) {
 entry:
   ; An id may pass 2^32 unless the variant says otherwise.
   ; GENERAL: ntid.x
@@ -16,22 +16,9 @@ entry:
   store i64 %z, ptr addrspace(1) %out
   ; CHECK: @llvm.nvvm.barrier.cta.sync.aligned.all(i32 0)
   call void @__weft_barrier()
-  ; CHECK: @llvm.nvvm.vote.ballot.sync(i32 -1,
-  %all = call i32 @__weft_sub_group_ballot(i32 1)
-  br i1 %some, label %branch, label %end
-
-branch:
-  ; CHECK: [[HERE:%.*]] = call i32 @llvm.nvvm.activemask()
-  ; CHECK: @llvm.nvvm.shfl.sync.idx.i32(i32 [[HERE]],
-  %other = call i32 @__weft_sub_group_shuffle(i32 %all, i32 3)
-  br label %end
-
-end:
   ret void
 }
 
 declare i64 @__weft_global_id(i32)
 declare i64 @__weft_local_id(i32)
 declare void @__weft_barrier()
-declare i32 @__weft_sub_group_ballot(i32)
-declare i32 @__weft_sub_group_shuffle(i32, i32)

@@ -1,24 +1,22 @@
 #pragma once
 
-#include <llvm/ADT/DenseSet.h>
-#include <llvm/IR/Function.h>
+#include "compiler/common/uniformity.hpp"
 
 namespace weft::compiler::cpu {
 
-/// Which values and branches can differ between work-items that reach them together, given the
-/// parameters that do. The function must be in loop-closed form. It describes the instructions that
-/// were there when it was made.
-class Divergence {
+/// Uniformity for an item function, given the parameters that differ.
+class Divergence : public Uniformity {
 public:
-  Divergence(llvm::Function& function, llvm::ArrayRef<const llvm::Value*> sources);
+  enum class Company : uint8_t {
+    /// They run each instruction at one moment, so a plain load from one address gives one value.
+    lanes,
+    /// They run one after the other. Then a plain load still gives one value, since another's store
+    /// in between would be a race, unless they wait for each other, as at a lock.
+    group,
+  };
 
-  /// For a value, or for a terminator.
-  bool diverges(const llvm::Value* value) const { return divergent_.contains(value); }
-  /// For an instruction added later.
-  void add(const llvm::Value* value) { divergent_.insert(value); }
-
-private:
-  llvm::DenseSet<const llvm::Value*> divergent_;
+  Divergence(llvm::Function& function, llvm::ArrayRef<const llvm::Value*> sources,
+             Company company = Company::lanes);
 };
 
 } // namespace weft::compiler::cpu

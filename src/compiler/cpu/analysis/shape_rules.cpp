@@ -1,290 +1,150 @@
-#include "compiler/cpu/analysis/shapes.hpp"
+#include "compiler/cpu/analysis/shape_rules.hpp"
 
-#include <llvm/Analysis/ValueTracking.h>
-#include <llvm/IR/GetElementPtrTypeIterator.h>
-#include <llvm/IR/IntrinsicInst.h>
-#include <llvm/Support/KnownBits.h>
+#include <algorithm>
+#include <bit>
 
-namespace weft::compiler::cpu {
+namespace weft::compiler::cpu::rules {
 namespace {
 
-using namespace llvm;
+/// More would cost further rounds of the analysis in loops, and tell nothing about 16 lanes.
+constexpr unsigned most_known_bits = 16;
 
 const Shape varying{.kind = Shape::varying};
 
-class Rule {
-public:
-  Rule(const Instruction& instruction, const Shapes& shapes, unsigned width)
-      : instruction_(instruction), shapes_(shapes), width_(width),
-        bits_(instruction.getType()->isIntegerTy() ? instruction.getType()->getIntegerBitWidth()
-                                                   : 64) {}
+uint64_t low_ones(unsigned count) {
+  return count >= 64 ? ~uint64_t{0} : (uint64_t{1} << count) - 1;
+}
 
-  Shape apply() const {
-    const Special special = special_call(instruction_);
-    if (special == Special::any || special == Special::ballot ||
-        (special == Special::shuffle && shapes_[instruction_.getOperand(1)].is_uniform()))
-      return {.kind = Shape::exact};
-    if (differs_by_nature(instruction_) ||
-        (special == Special::shuffle && !shapes_[instruction_.getOperand(0)].is_uniform()))
-      return varying;
-    if (special == Special::shuffle)
-      return {.kind = Shape::exact};
-    if (isa<PHINode>(instruction_))
-      return merge(instruction_.operands());
+int64_t sign_extended(uint64_t value, unsigned bits) {
+  return static_cast<int64_t>(value << (64 - bits)) >> (64 - bits);
+}
 
-    Shape::Kind kind = Shape::exact;
-    bool has_offsets = false;
-    for (const Value* value : instruction_.operand_values()) {
-      kind = std::max(kind, shapes_[value].kind);
-      has_offsets |= !shapes_[value].offsets.empty();
-    }
-    if (kind == Shape::exact && !has_offsets)
-      return {.kind = Shape::exact};
-    if (!instruction_.getType()->isIntOrPtrTy() || bits_ < 8 || bits_ > 64)
-      return varying;
-    if (const auto* choice = dyn_cast<SelectInst>(&instruction_))
-      return select(*choice);
-    if (kind == Shape::varying)
-      return varying;
-    Shape shape = special == Special::settled ? operand(0) : arithmetic();
-    shape.kind = special == Special::settled ? Shape::exact : std::max(shape.kind, kind);
-    return shape;
-  }
+/// A lane's value, less the multiple of 2^known_bits that all lanes have in common with the base.
+uint64_t low(const Shape& shape, unsigned lane) {
+  return shape.residue + shape.offset(lane);
+}
 
-private:
-  /// With the low bits of a shared value filled in.
-  Shape shape_of(const Value* value) const {
-    Shape shape = shapes_[value];
-    if (shape.is_uniform() && shape.kind == Shape::exact && value->getType()->isIntegerTy() &&
-        value->getType()->getIntegerBitWidth() <= 64) {
-      const KnownBits known =
-          computeKnownBits(value, instruction_.getDataLayout(), nullptr, nullptr, nullptr, true, 3);
-      shape.known_bits = std::min(16U, (known.Zero | known.One).countr_one());
-      shape.residue = known.One.getZExtValue() & maskTrailingOnes<uint64_t>(shape.known_bits);
-    }
-    return shape;
-  }
-
-  Shape operand(unsigned index) const { return shape_of(instruction_.getOperand(index)); }
-
-  /// The shape whose lane k holds `value(k)`, give or take a multiple of 2^known_bits for all.
-  Shape tabulate(unsigned known_bits, function_ref<uint64_t(unsigned)> value) const {
-    Shape shape{.kind = Shape::exact,
-                .known_bits = static_cast<uint8_t>(std::min({known_bits, bits_, 16U}))};
-    shape.residue = value(0) & maskTrailingOnes<uint64_t>(shape.known_bits);
-    for (unsigned lane = 0; lane < width_; ++lane)
-      shape.offsets.push_back(SignExtend64(value(lane) - value(0), bits_));
-    if (all_equal(shape.offsets))
-      return {.kind = Shape::exact};
-    return shape;
-  }
-
-  static uint64_t low(const Shape& shape, unsigned lane) {
-    return shape.residue + shape.offset(lane);
-  }
-
-  /// Whether all lanes agree above the known bits.
-  bool is_aligned(const Shape& shape) const {
-    return all_of(seq(width_),
-                  [&](unsigned lane) { return low(shape, lane) >> shape.known_bits == 0; });
-  }
-
-  static Shape guess(Offsets offsets) {
-    return {.kind = Shape::guessed, .offsets = std::move(offsets)};
-  }
-
-  uint64_t span(const Shape& shape) const {
-    const auto [least, most] =
-        std::ranges::minmax(shape.offsets.empty() ? Offsets{0} : shape.offsets);
-    return static_cast<uint64_t>(most) - least;
-  }
-
-  Shape sum(const Shape& first, const Shape& second, uint64_t factor) const {
-    return tabulate(std::min<unsigned>(first.known_bits,
-                                       second.known_bits + std::min(16, llvm::countr_zero(factor))),
-                    [&](unsigned lane) { return low(first, lane) + low(second, lane) * factor; });
-  }
-
-  Shape merge(User::const_op_range inputs) const {
-    Shape shape;
-    for (const Value* input : inputs)
-      if (!isa<UndefValue>(input))
-        shape = join(shape, shapes_[input]);
-    return shape;
-  }
-
-  Shape select(const SelectInst& choice) const {
-    Shape both = merge(drop_begin(choice.operands()));
-    if (shapes_[choice.getCondition()].is_uniform())
-      return both;
-    // A test of regular values usually goes the same way in neighbouring lanes.
-    const auto* test = dyn_cast<ICmpInst>(choice.getCondition());
-    const Shape &first = shapes_[choice.getTrueValue()], &second = shapes_[choice.getFalseValue()];
-    if (!test || shapes_[test->getOperand(0)].kind == Shape::varying ||
-        shapes_[test->getOperand(1)].kind == Shape::varying)
-      return varying;
-    return either(first, second);
-  }
-
-  static Shape either(const Shape& first, const Shape& second) {
-    if (first.kind == Shape::varying || second.kind == Shape::varying ||
-        (!first.offsets.empty() && !second.offsets.empty() && first.offsets != second.offsets))
-      return varying;
-    return guess(first.offsets.empty() ? second.offsets : first.offsets);
-  }
-
-  Shape arithmetic() const {
-    const auto* constant = instruction_.getNumOperands() == 2
-                               ? dyn_cast<ConstantInt>(instruction_.getOperand(1))
-                               : nullptr;
-    const Shape zero{.kind = Shape::exact, .known_bits = 16};
-    switch (instruction_.getOpcode()) {
-    case Instruction::Add:
-      return sum(operand(0), operand(1), 1);
-    case Instruction::Sub:
-      return sum(operand(0), operand(1), -1);
-    case Instruction::Mul:
-      return constant ? sum(zero, operand(0), constant->getZExtValue()) : guess_if_uniform();
-    case Instruction::Shl:
-      return constant && constant->getZExtValue() < bits_
-                 ? sum(zero, operand(0), 1ULL << constant->getZExtValue())
-                 : guess_if_uniform();
-    case Instruction::Or:
-      if (cast<PossiblyDisjointInst>(instruction_).isDisjoint())
-        return sum(operand(0), operand(1), 1);
-      [[fallthrough]];
-    case Instruction::And:
-    case Instruction::Xor:
-    case Instruction::LShr:
-    case Instruction::AShr:
-      return constant ? bitwise(operand(0), constant->getZExtValue()) : split_by_shared_value();
-    case Instruction::UDiv:
-    case Instruction::SDiv:
-    case Instruction::URem:
-    case Instruction::SRem:
-      return constant && constant->getValue().ult(2 * span(operand(0))) ? varying
-                                                                        : split_by_shared_value();
-    case Instruction::ZExt:
-    case Instruction::SExt:
-      return extension();
-    case Instruction::PtrToInt:
-    case Instruction::IntToPtr:
-    case Instruction::AddrSpaceCast:
-    case Instruction::Trunc:
-    case Instruction::Freeze:
-      return sum(zero, operand(0), 1);
-    case Instruction::GetElementPtr:
-      return address();
-    default:
-      if (isa<SaturatingInst>(instruction_) && operand(1).offsets.empty())
-        return guess(operand(0).offsets);
-      return isa<MinMaxIntrinsic>(instruction_) ? either(operand(0), operand(1))
-                                                : guess_if_uniform();
-    }
-  }
-
-  /// What is computed from values that are probably shared is probably shared.
-  Shape guess_if_uniform() const {
-    const bool shared = all_of(instruction_.operand_values(),
-                               [&](const Value* value) { return shapes_[value].offsets.empty(); });
-    return shared && !instruction_.mayReadFromMemory() ? guess({}) : varying;
-  }
-
-  /// An id cut into a row and a column: lanes are usually in the same row.
-  Shape split_by_shared_value() const {
-    Shape id = operand(0), other = operand(1);
-    if (instruction_.isCommutative() && id.offsets.empty())
-      std::swap(id, other);
-    if (!other.offsets.empty())
-      return varying;
-    const bool is_row = instruction_.isShift() || instruction_.getOpcode() == Instruction::UDiv ||
-                        instruction_.getOpcode() == Instruction::SDiv;
-    return guess(is_row ? Offsets{} : id.offsets);
-  }
-
-  Shape bitwise(const Shape& value, uint64_t constant) const {
-    const unsigned opcode = instruction_.getOpcode();
-    if (instruction_.isShift()) {
-      if (constant >= bits_)
-        return varying;
-      Shape shifted = tabulate(
-          value.known_bits - std::min<uint64_t>(constant, value.known_bits),
-          [&](unsigned lane) { return static_cast<int64_t>(low(value, lane)) >> constant; });
-      if (is_aligned(value))
-        return shifted;
-      if (all_of(value.offsets, [&](int64_t offset) {
-            return llvm::countr_zero<uint64_t>(offset) >= static_cast<int>(constant);
-          }))
-        return guess(shifted.offsets);
-      return span(value) >> constant == 0 ? guess({}) : varying;
-    }
-
-    Shape result = tabulate(value.known_bits, [&](unsigned lane) {
-      const uint64_t bits = low(value, lane);
-      return opcode == Instruction::And  ? bits & constant
-             : opcode == Instruction::Or ? bits | constant
-                                         : bits ^ constant;
-    });
-    if (is_aligned(value) || (opcode == Instruction::And && constant >> value.known_bits == 0))
-      return result;
-    if (opcode == Instruction::Xor && constant == maskTrailingOnes<uint64_t>(bits_))
-      return tabulate(value.known_bits, [&](unsigned lane) { return ~low(value, lane); });
-    // If the lanes cross no boundary, the constant treats all their low bits alike or it does not.
-    const uint64_t low_bits = maskTrailingOnes<uint64_t>(llvm::bit_width(span(value)));
-    const uint64_t kept = (opcode == Instruction::And ? constant : ~constant) & low_bits;
-    if (kept == low_bits)
-      return guess(value.offsets);
-    return kept == 0 && opcode != Instruction::Xor ? guess({}) : varying;
-  }
-
-  /// Exact unless the narrow value wraps between two lanes.
-  Shape extension() const {
-    const Value* const source = instruction_.getOperand(0);
-    Shape shape = operand(0);
-    if (is_aligned(shape) || shape.offsets.empty())
-      return shape;
-    const unsigned narrow_bits = source->getType()->getIntegerBitWidth();
-    const ConstantRange range = range_of(source, 0).signExtend(65);
-    const APInt margin(65, span(shape));
-    const bool stays_clear = (range.getSignedMax() + margin).isSignedIntN(narrow_bits) &&
-                             (range.getSignedMin() - margin).isSignedIntN(narrow_bits);
-    // The first lane may be slightly negative if it is not running, so it is always sign-extended.
-    const bool is_signed =
-        isa<SExtInst>(instruction_) || instruction_.hasNonNeg() || range.isAllNonNegative();
-    if (stays_clear && is_signed)
-      return {.kind = Shape::exact, .offsets = shape.offsets};
-    return span(shape) >> (narrow_bits - 1) == 0 ? guess(shape.offsets) : varying;
-  }
-
-  static ConstantRange range_of(const Value* value, unsigned depth) {
-    ConstantRange known = computeConstantRange(value, true);
-    const auto* operation = dyn_cast<BinaryOperator>(value);
-    if (!operation || depth > 3)
-      return known;
-    return known.intersectWith(
-        range_of(operation->getOperand(0), depth + 1)
-            .binaryOp(operation->getOpcode(), range_of(operation->getOperand(1), depth + 1)));
-  }
-
-  Shape address() const {
-    Shape shape = shapes_[instruction_.getOperand(0)];
-    for (auto step = gep_type_begin(instruction_); step != gep_type_end(instruction_); ++step)
-      if (step.isSequential())
-        shape = sum(shape, shapes_[step.getOperand()],
-                    step.getSequentialElementStride(instruction_.getDataLayout()));
-    return {.kind = Shape::exact, .offsets = shape.offsets};
-  }
-
-  const Instruction& instruction_;
-  const Shapes& shapes_;
-  unsigned width_;
-  unsigned bits_;
-};
+/// The shape whose lane k holds `value(k)` plus one multiple of 2^known_bits for all.
+template <class Value>
+Shape tabulate(Domain domain, unsigned known_bits, Value value) {
+  Shape shape = shared(domain.bits, known_bits, value(0));
+  for (unsigned lane = 0; lane < domain.lanes; ++lane)
+    shape.offsets.push_back(sign_extended(value(lane) - value(0), domain.bits));
+  return span(shape) == 0 ? Shape{.kind = Shape::exact} : shape;
+}
 
 } // namespace
 
-Shape derive_shape(const Instruction& instruction, const Shapes& shapes, unsigned width) {
-  return Rule(instruction, shapes, width).apply();
+uint64_t span(const Shape& value) {
+  if (value.offsets.empty())
+    return 0;
+  const auto [least, most] = std::ranges::minmax(value.offsets);
+  return static_cast<uint64_t>(most) - least;
 }
 
-} // namespace weft::compiler::cpu
+bool is_aligned(const Shape& value) {
+  return std::ranges::all_of(value.offsets, [&](int64_t offset) {
+    return (value.residue + offset) >> value.known_bits == 0;
+  });
+}
+
+bool stays_clear(unsigned bits, const Shape& value, ValueRange range) {
+  const __int128 limit = __int128{1} << (bits - 1), margin = span(value);
+  return range.low - margin >= -limit && range.high + margin < limit;
+}
+
+Shape guess(Offsets offsets) {
+  return {.kind = Shape::guessed, .offsets = std::move(offsets)};
+}
+
+// All lanes take the same side, so the result has that side's base. The offsets must then be those
+// of both, and only the low bits on which both agree are known.
+Shape join(const Shape& first, const Shape& second) {
+  if (first.kind == Shape::unknown || second.kind == Shape::unknown)
+    return first.kind == Shape::unknown ? second : first;
+  if (first.kind == Shape::varying || second.kind == Shape::varying ||
+      first.offsets != second.offsets)
+    return varying;
+  const uint8_t bits = std::min<int>(
+      {first.known_bits, second.known_bits, std::countr_zero(first.residue ^ second.residue)});
+  return {std::max(first.kind, second.kind), bits, first.residue & low_ones(bits), first.offsets};
+}
+
+// The sign bit stays out of the known bits. Lanes that differ only in those then have one sign,
+// which shift_right and extension rely on.
+Shape shared(unsigned bits, unsigned known_bits, uint64_t value) {
+  const uint8_t known = std::min({known_bits, bits - 1, most_known_bits});
+  return {.kind = Shape::exact, .known_bits = known, .residue = value & low_ones(known)};
+}
+
+// Wrapping sums and products are exact modulo 2^bits, so the offsets combine as the values do. A
+// factor of 2^n moves the known bits up by n.
+Shape sum(Domain domain, const Shape& first, const Shape& second, uint64_t factor) {
+  return tabulate(
+      domain, std::min<unsigned>(first.known_bits, second.known_bits + std::countr_zero(factor)),
+      [&](unsigned lane) { return low(first, lane) + low(second, lane) * factor; });
+}
+
+Shape multiple(Domain domain, const Shape& value, uint64_t factor) {
+  return sum(domain, shared(domain.bits, domain.bits, 0), value, factor);
+}
+
+Shape bitwise(Domain domain, Bitwise operation, const Shape& value, uint64_t constant) {
+  const auto in_lane = [&](unsigned lane) {
+    const uint64_t bits = low(value, lane);
+    return operation == Bitwise::conjunction   ? bits & constant
+           : operation == Bitwise::disjunction ? bits | constant
+                                               : bits ^ constant;
+  };
+  // Each bit of the result depends on that bit alone. The high bits are the same in all lanes, or
+  // are cleared, and the low ones can be worked out.
+  const bool clears_high_bits =
+      operation == Bitwise::conjunction && constant >> value.known_bits == 0;
+  if (is_aligned(value) || clears_high_bits)
+    return tabulate(domain, value.known_bits, in_lane);
+  // Inverting every bit is -1 - value.
+  if (operation == Bitwise::exclusion && constant == low_ones(domain.bits))
+    return tabulate(domain, value.known_bits, [&](unsigned lane) { return ~low(value, lane); });
+
+  // If the lanes cross no boundary, the constant may keep all the bits in which they differ, or
+  // none.
+  const uint64_t differing = low_ones(std::bit_width(span(value)));
+  const uint64_t kept = (operation == Bitwise::conjunction ? constant : ~constant) & differing;
+  if (kept == differing)
+    return guess(value.offsets);
+  return kept == 0 && operation != Bitwise::exclusion ? guess({}) : varying;
+}
+
+Shape shift_right(Domain domain, const Shape& value, unsigned count) {
+  Shape shifted = tabulate(
+      domain, value.known_bits - std::min<unsigned>(count, value.known_bits),
+      [&](unsigned lane) -> uint64_t { return static_cast<int64_t>(low(value, lane)) >> count; });
+  // The high bits, the sign among them, are the same in all lanes, and so is all that comes of
+  // them.
+  if (is_aligned(value))
+    return shifted;
+  if (std::ranges::all_of(value.offsets,
+                          [&](int64_t offset) { return (offset & low_ones(count)) == 0; }))
+    return guess(shifted.offsets);
+  return span(value) >> count == 0 ? guess({}) : varying;
+}
+
+Shape extension(Domain domain, Sign sign, const Shape& value, ValueRange range) {
+  // No lane carries out of the known bits, and all have one sign.
+  if (is_aligned(value))
+    return value;
+  // A running lane's value is the base plus its offset as plain signed numbers, which a sign
+  // extension keeps. The base of an unsigned value may be negative although no running lane is.
+  if (stays_clear(domain.bits, value, range) && (sign == Sign::kept || range.low >= 0))
+    return value;
+  return span(value) >> (domain.bits - 1) == 0 ? guess(value.offsets) : varying;
+}
+
+Shape either(const Shape& first, const Shape& second) {
+  if (first.kind == Shape::varying || second.kind == Shape::varying ||
+      (!first.offsets.empty() && !second.offsets.empty() && first.offsets != second.offsets))
+    return varying;
+  return guess(first.offsets.empty() ? second.offsets : first.offsets);
+}
+
+} // namespace weft::compiler::cpu::rules

@@ -1,5 +1,7 @@
 #include "compiler/cpu/analysis/shapes.hpp"
 
+#include "compiler/cpu/analysis/shape_rules.hpp"
+
 #include <llvm/ADT/PostOrderIterator.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/InstIterator.h>
@@ -9,18 +11,6 @@
 namespace weft::compiler::cpu {
 
 using namespace llvm;
-
-Shape join(const Shape& first, const Shape& second) {
-  if (first.kind == Shape::unknown || second.kind == Shape::unknown)
-    return first.kind == Shape::unknown ? second : first;
-  if (first.kind == Shape::varying || second.kind == Shape::varying ||
-      first.offsets != second.offsets)
-    return {.kind = Shape::varying};
-  const uint8_t bits = std::min<int>(
-      {first.known_bits, second.known_bits, llvm::countr_zero(first.residue ^ second.residue)});
-  return {std::max(first.kind, second.kind), bits, first.residue & maskTrailingOnes<uint64_t>(bits),
-          first.offsets};
-}
 
 Shapes::Shapes(Function& region, unsigned width) {
   Shape consecutive{.kind = Shape::exact, .offsets = Offsets(width > 1 ? width : 0)};
@@ -39,7 +29,7 @@ Shapes::Shapes(Function& region, unsigned width) {
         if (!stale.erase(&instruction) && !first_sweep)
           continue;
         Shape& shape = shapes_[&instruction];
-        Shape wider = join(shape, derive_shape(instruction, *this, width));
+        Shape wider = rules::join(shape, derive_shape(instruction, *this, width));
         if (wider == shape)
           continue;
         shape = std::move(wider);
@@ -59,6 +49,28 @@ const Shape& Shapes::operator[](const Value* value) const {
 Value* mask_of(const BasicBlock& block) {
   const Instruction& first = *block.getFirstNonPHIIt();
   return special_call(first) == Special::mask ? first.getOperand(0) : nullptr;
+}
+
+DenseSet<const Value*> find_bases_in_doubt(Function& region, const Shapes& shapes) {
+  const auto has_base = [&](const Value* value) {
+    return shapes[value].is_exact() && !shapes[value].is_uniform();
+  };
+  SmallVector<const Value*> pending;
+  for (const Instruction& user : instructions(region)) {
+    if (has_base(&user) && !isa<FreezeInst>(user))
+      continue;
+    const bool in_every_lane = isa<LoadInst, StoreInst>(user) && !mask_of(*user.getParent());
+    for (const Use& use : user.operands())
+      if (!in_every_lane || (isa<StoreInst>(user) && use.getOperandNo() == 0))
+        pending.push_back(use);
+  }
+  DenseSet<const Value*> found;
+  while (!pending.empty()) {
+    const auto* value = dyn_cast<Instruction>(pending.pop_back_val());
+    if (value && has_base(value) && found.insert(value).second)
+      append_range(pending, value->operand_values());
+  }
+  return found;
 }
 
 DenseSet<const Value*> find_per_part_values(Function& region, const Shapes& shapes,

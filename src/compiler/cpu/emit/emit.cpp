@@ -67,6 +67,11 @@ void emit_shared_object(Module& module, TargetMachine& machine, bool listings, K
   context.setDiagnosticHandler(std::move(owned_listener));
   const scope_exit restore([&] { context.setDiagnosticHandler(std::move(previous_handler)); });
 
+  // LLVM folds any negative constant of an index into a table's 32-bit relocation, where it may not
+  // fit.
+  for (GlobalVariable& table : module.globals())
+    if (table.isConstant())
+      table.setCodeModel(CodeModel::Large);
   if (listings) {
     raw_string_ostream(code.ir) << module;
     code.assembly = run_codegen(*CloneModule(module), machine, CodeGenFileType::AssemblyFile);

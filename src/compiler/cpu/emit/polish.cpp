@@ -1,10 +1,13 @@
 #include "compiler/cpu/emit/polish.hpp"
 
 #include "artifact/cpu_launch.hpp"
+#include "compiler/common/claims.hpp"
 #include "compiler/common/pipeline.hpp"
+#include "compiler/cpu/ir/ir_tools.hpp"
 #include "compiler/cpu/widen/widen.hpp"
 
 #include <llvm/IR/InstIterator.h>
+#include <llvm/IR/PatternMatch.h>
 #include <llvm/Transforms/Utils/LowerAtomic.h>
 
 namespace weft::compiler::cpu {
@@ -46,6 +49,28 @@ void forget_alignment(Function& entry) {
       setLoadStoreAlignment(&instruction, Align(1));
 }
 
+/// Where a truncating store's mask is known to have one lane, LLVM 22 stores that lane untruncated,
+/// over its neighbours. It may split a store first, so a mask with more lanes is no safer.
+void hide_constant_store_masks(Function& entry) {
+  IRBuilder<> builder(&*entry.front().getFirstNonPHIOrDbgOrAlloca());
+  for (Instruction& store : instructions(entry)) {
+    if (!PatternMatch::match(&store, PatternMatch::m_Intrinsic<Intrinsic::masked_store>()))
+      continue;
+    Use& mask = store.getOperandUse(2);
+    Type* const type = mask->getType();
+    const unsigned lanes = cast<FixedVectorType>(type)->getNumElements();
+    if (!isa<Constant>(mask) || lanes > 64)
+      continue;
+    uint64_t bits = 0;
+    for (unsigned lane = 0; lane < lanes; ++lane)
+      bits |= uint64_t{cast<Constant>(mask)->getAggregateElement(lane)->isOneValue()} << lane;
+    mask.set(
+        builder.CreateBitCast(builder.CreateTrunc(hidden_from_llvm(builder, builder.getInt64(bits)),
+                                                  builder.getIntNTy(lanes)),
+                              type));
+  }
+}
+
 } // namespace
 
 void polish(Function& entry, const VectorUnit& unit, uint64_t argument_bytes) {
@@ -55,7 +80,14 @@ void polish(Function& entry, const VectorUnit& unit, uint64_t argument_bytes) {
       entry,
       "sroa,early-cse,simplifycfg,instcombine<no-verify-fixpoint>,jump-threading,loop-mssa(licm),"
       "early-cse<memssa>,adce,simplifycfg");
+  lower_claims(entry, [&](IRBuilder<>& builder) {
+    return builder.CreateIntToPtr(
+        load_word(builder, entry.getArg(0), offsetof(CpuLaunch, printf_buffer)),
+        builder.getPtrTy());
+  });
   widen_masks(entry, unit);
+  if (unit.native_masks)
+    hide_constant_store_masks(entry);
   forget_alignment(entry);
 }
 

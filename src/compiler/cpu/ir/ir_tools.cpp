@@ -1,5 +1,6 @@
 #include "compiler/cpu/ir/ir_tools.hpp"
 
+#include <llvm/IR/InlineAsm.h>
 #include <llvm/IR/MDBuilder.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 
@@ -65,6 +66,16 @@ Values emit_choice(IRBuilderBase& builder, Value* condition, const std::function
     result = phi;
   }
   return results;
+}
+
+Value* hidden_from_llvm(IRBuilderBase& builder, Value* value) {
+  Type* const type = value->getType();
+  CallInst* const copy = builder.CreateCall(
+      InlineAsm::get(FunctionType::get(type, {type}, false), "", "=r,0", false), {value});
+  copy->setDoesNotAccessMemory();
+  copy->setDoesNotThrow();
+  copy->addFnAttr(Attribute::WillReturn);
+  return copy;
 }
 
 Value* load_word(IRBuilderBase& builder, Value* block, size_t offset) {

@@ -21,6 +21,9 @@ using Values = llvm::SmallVector<llvm::Value*, 1>;
 Values emit_choice(llvm::IRBuilderBase& builder, llvm::Value* condition,
                    const std::function<Values()>& likely, const std::function<Values()>& unlikely);
 
+/// The value, in a register. What made it cannot be folded into its users.
+llvm::Value* hidden_from_llvm(llvm::IRBuilderBase& builder, llvm::Value* value);
+
 /// Loads a 64-bit field of CpuLaunch, or any other word that no kernel changes.
 llvm::Value* load_word(llvm::IRBuilderBase& builder, llvm::Value* block, size_t offset);
 

@@ -55,10 +55,23 @@ enum class Special : uint8_t {
   any,     ///< i1(i1): true in any lane of any part
   follows, ///< i1(T): the lanes' values differ just as shape analysis guesses
   settled, ///< T(T): the same value, known to do so
+  bounded, ///< i32(i32, i32 limit): the same value if its magnitude is at most the limit, else
+           ///< poison
+  claim,   ///< See common/claims.hpp
 };
 
 Special special_call(const llvm::Value& value);
 llvm::CallInst* call_special(llvm::IRBuilderBase& builder, Special which, llvm::Value* operand);
+llvm::CallInst* call_bounded(llvm::IRBuilderBase& builder, llvm::Value* value, uint32_t limit);
+uint32_t limit_of(const llvm::Value& bounded);
+/// The test for which Special::bounded stands, on an i32 or a vector of them.
+llvm::Value* is_within_bound(llvm::IRBuilderBase& builder, llvm::Value* value, uint32_t limit);
+
+/// Whether the work-item meets others there: at a barrier, or in an operation of its sub-group.
+bool meets_others(const llvm::Instruction& instruction);
+
+/// The offset in the argument block of the buffer that `pointer` points into, if that is plain.
+std::optional<uint64_t> buffer_of(llvm::Value* pointer);
 
 /// Whether the result can differ between work-items even if the operands do not.
 bool differs_by_nature(const llvm::Instruction& instruction);

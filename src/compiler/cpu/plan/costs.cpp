@@ -1,9 +1,9 @@
 #include "compiler/cpu/plan/costs.hpp"
 
 #include "compiler/common/lowered_kernel.hpp"
+#include "compiler/common/structure.hpp"
 #include "compiler/cpu/analysis/divergence.hpp"
 #include "compiler/cpu/analysis/windows.hpp"
-#include "compiler/cpu/prepare/structure.hpp"
 #include "compiler/cpu/prepare/vector_passes.hpp"
 #include "compiler/cpu/widen/lanes.hpp"
 
@@ -56,7 +56,7 @@ void list_visits(const std::vector<Construct>& sequence, Visit rate, const Diver
 double scalar_cost(const Instruction& instruction) {
   if (isa<PHINode, GetElementPtrInst, FreezeInst, BitCastInst, ExtractElementInst,
           InsertElementInst, TruncInst, ZExtInst, AddrSpaceCastInst>(instruction) ||
-      special_call(instruction) == Special::mask)
+      is_contained({Special::mask, Special::bounded, Special::claim}, special_call(instruction)))
     return 0;
   if (isa<LoadInst, StoreInst>(instruction))
     return static_cast<double>(leaves_of(getLoadStoreType(&instruction)).size());

@@ -1,9 +1,10 @@
 #include "compiler/cpu/plan/vectorise.hpp"
 
+#include "compiler/common/claims.hpp"
+#include "compiler/common/structure.hpp"
 #include "compiler/cpu/analysis/may_wait.hpp"
 #include "compiler/cpu/ir/ir_tools.hpp"
 #include "compiler/cpu/plan/costs.hpp"
-#include "compiler/cpu/prepare/structure.hpp"
 #include "compiler/cpu/prepare/vector_passes.hpp"
 
 #include <llvm/IR/InstIterator.h>
@@ -15,12 +16,6 @@ using namespace llvm;
 
 /// Above this many instructions a second copy of a region costs more to compile than it gains.
 constexpr unsigned largest_copied_region = 1500;
-
-bool needs_lockstep(Function& region) {
-  return any_of(instructions(region), [](const Instruction& instruction) {
-    return special_call(instruction) != Special::none;
-  });
-}
 
 /// Whether most of the arithmetic is on vectors of a register's size or more.
 bool fills_registers(Function& region, const VectorUnit& unit) {
@@ -49,7 +44,7 @@ class Vectoriser {
 public:
   Vectoriser(Function& region, const VectoriseOptions& options)
       : region_(region), options_(options), geometry_(options.geometry),
-        unit_(options.widening.unit), lockstep_(needs_lockstep(region)) {}
+        unit_(options.widening.unit), lockstep_(any_of(instructions(region), meets_others)) {}
 
   RegionCode run() {
     if (!lockstep_ && options_.forbidden)
@@ -138,7 +133,7 @@ private:
 
   Function* prepare_fast(unsigned width, bool& may_decline) const {
     Function* const copy = copy_function(*interior_);
-    narrow_indices(*copy, geometry_.variant.small_buffers);
+    narrow_indices(*copy, options_.sizes);
     may_decline = assume_shapes(*copy, {.width = width}) || assumes_interior_;
     if (!lockstep_)
       split_strided_loops(*copy, {.width = width});
@@ -149,7 +144,7 @@ private:
 
   Function* prepare_general(unsigned width, bool has_tails) const {
     Function* const copy = copy_function(*split_);
-    narrow_indices(*copy, geometry_.variant.small_buffers);
+    narrow_indices(*copy, options_.sizes);
     group_accesses(*copy, {.width = width});
     if (has_tails)
       skip_lanes_past_end(*copy);
@@ -198,7 +193,8 @@ private:
     Layout layout{.width = width, .items_per_part = width};
     if (lockstep_)
       return layout;
-    unsigned wanted = wanted_parts(costs);
+    // Claims multiply the code, and two parts show all that more would.
+    const unsigned wanted = std::min(wanted_parts(costs), makes_claims(region_) ? 2 : UINT_MAX);
     const auto most_parts = [&](unsigned dimension) {
       if (!geometry_.knows_group_size())
         return dimension == 0 || may_stack_rows() ? wanted : 1;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "compiler/cpu/prepare/narrow_indices.hpp"
 #include "compiler/cpu/scalar/bind_launch.hpp"
 #include "compiler/cpu/widen/widen.hpp"
 
@@ -20,6 +21,7 @@ struct RegionCode {
 
 struct VectoriseOptions {
   Geometry geometry;
+  ObjectSizes sizes;
   WidenOptions widening;  ///< Its layout is chosen for each region
   size_t regions = 1;     ///< In the whole kernel
   bool forbidden = false; ///< Only sub-group operations get vector code

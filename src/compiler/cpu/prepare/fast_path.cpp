@@ -1,9 +1,9 @@
+#include "compiler/common/guard_division.hpp"
 #include "compiler/common/pipeline.hpp"
 #include "compiler/cpu/analysis/divergence.hpp"
 #include "compiler/cpu/analysis/shapes.hpp"
 #include "compiler/cpu/ir/ir_tools.hpp"
 #include "compiler/cpu/prepare/vector_passes.hpp"
-#include "compiler/cpu/scalar/scalar_passes.hpp"
 
 #include <llvm/ADT/PostOrderIterator.h>
 #include <llvm/Analysis/LoopInfo.h>
@@ -304,7 +304,7 @@ private:
 } // namespace
 
 bool assume_interior(Function& region, const Layout& layout, bool ignores_groups) {
-  run_function_passes(region, "loop-simplify,lcssa");
+  close_loops(region);
   const bool assumes = Interior(region, layout, ignores_groups).run();
   run_function_passes(region,
                       assumes ? "simplifycfg,early-cse,instcombine<no-verify-fixpoint>,early-cse"
@@ -331,9 +331,11 @@ bool assume_shapes(Function& region, const Layout& layout) {
 
   for (Instruction* guess : guesses) {
     IRBuilder<>& builder = check.hoist(guess);
-    CallInst* const settled = call_special(builder, Special::settled, guess);
-    guess->replaceUsesWithIf(settled, [&](const Use& use) { return use.getUser() != settled; });
-    check.require(call_special(builder, Special::follows, guess), true);
+    // Poison in the first lane, which may have no use for the value, must not reach the others.
+    Value* const frozen = builder.CreateFreeze(guess);
+    guess->replaceUsesWithIf(call_special(builder, Special::settled, frozen),
+                             [&](const Use& use) { return use.getUser() != frozen; });
+    check.require(call_special(builder, Special::follows, frozen), true);
   }
   return check.finish();
 }

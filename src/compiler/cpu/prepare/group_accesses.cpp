@@ -64,7 +64,7 @@ public:
 
   void scan(BasicBlock& block) {
     for (Instruction& instruction : block) {
-      if (!instruction.mayReadOrWriteMemory())
+      if (!instruction.mayReadOrWriteMemory() || special_call(instruction) == Special::claim)
         continue;
       Key key{};
       int64_t offset = 0;

@@ -1,5 +1,5 @@
+#include "compiler/common/structure.hpp"
 #include "compiler/cpu/analysis/divergence.hpp"
-#include "compiler/cpu/prepare/structure.hpp"
 #include "compiler/cpu/prepare/vector_passes.hpp"
 
 #include <llvm/Analysis/ValueTracking.h>

@@ -12,14 +12,12 @@ void split_vectors(llvm::Function& region);
 /// can turn several gathers into one transposition.
 void unroll_row_walks(llvm::Function& region);
 
-/// Gives every address within an object of less than 2 GiB a 32-bit index where it had an extended
-/// one, and moves constants out of it. Such an index cannot wrap between lanes that are in bounds,
-/// and from here on a 32-bit index stands for that promise, so InstCombine must not run.
-void narrow_indices(llvm::Function& region, bool small_buffers);
-
 /// Makes the region assume that its work-items are not near an edge of the range: bounds checks
 /// pass, and clamps and wraps of coordinates do nothing. It first tests so, and declines otherwise.
 /// Returns whether it assumes anything.
+///
+/// The test has no effects and cannot trap, and a condition is replaced by the value that the test
+/// found in every lane. Which conditions to assume is a guess, on which only speed depends.
 bool assume_interior(llvm::Function& region, const Layout& layout, bool ignores_groups);
 
 /// The same for indices whose shapes are only guessed, and that can be tested in advance.
@@ -27,14 +25,19 @@ bool assume_shapes(llvm::Function& region, const Layout& layout);
 
 /// Where neighbouring work-items count together up to one bound, they leave the loop in the same
 /// trip or the next. Puts a copy before such a loop that runs, without masks, while they all stay.
+/// The original takes over the counters of the lanes that go on, so each makes the same trips.
 void split_strided_loops(llvm::Function& region, const Layout& layout);
 
 /// Merges a work-item's accesses to neighbouring addresses, where its neighbours' accesses lie
-/// further apart, so that their data is moved and transposed once.
+/// further apart, so that their data is moved and transposed once. Loads move up and stores down,
+/// never past an access that may overlap them. A gap between two loads is in their object, so it
+/// may be read; stores have none.
 void group_accesses(llvm::Function& region, const Layout& layout);
 
-/// Replaces divergent branches in a structured region (see structure.hpp) by masks, and marks each
-/// block with its own. A block with anything that could trap is skipped unless some lane runs it.
+/// Replaces divergent branches in a structured region (see common/structure.hpp) by masks, and
+/// marks each block with its own. A block with anything that could trap is skipped unless some lane
+/// runs it. A value that leaves a branch or a loop is blended by the mask, so an idle lane keeps
+/// what it had.
 void linearise(llvm::Function& region, const Layout& layout);
 
 } // namespace weft::compiler::cpu

@@ -1,5 +1,6 @@
 #include "compiler/cpu/scalar/bind_launch.hpp"
 
+#include "compiler/common/primitives.hpp"
 #include "compiler/cpu/ir/ir_tools.hpp"
 #include "compiler/cpu/ir/item.hpp"
 
@@ -38,14 +39,14 @@ Value* enqueued_size(IRBuilderBase& builder, const Geometry& geometry, Value* la
 }
 
 uint64_t id_limit(const Geometry& geometry) {
-  return geometry.variant.small_ids ? small_id_limit : 0;
+  return geometry.variant.has(Fact::small_ids) ? small_id_limit : 0;
 }
 
 Function* declare_item(Function& kernel, const KernelInfo& info, const Geometry& geometry) {
   LLVMContext& context = kernel.getContext();
   Type* const pointer = PointerType::get(context, 0);
   Type* const i32 = Type::getInt32Ty(context);
-  Type* const global_id = geometry.variant.small_ids ? i32 : Type::getInt64Ty(context);
+  Type* const global_id = geometry.variant.has(Fact::small_ids) ? i32 : Type::getInt64Ty(context);
   Type* const id = geometry.ignores_groups ? global_id : i32;
   Function* const item = Function::Create(
       FunctionType::get(Type::getVoidTy(context),
@@ -71,6 +72,9 @@ Function* declare_item(Function& kernel, const KernelInfo& info, const Geometry&
       argument->addAttr(
           Attribute::get(context, Attribute::Range, ConstantRange(APInt(32, 0), APInt(32, end))));
   };
+  constexpr uint64_t most_frame_items = frame_items_for_group(max_work_group_size);
+  bound(parameter(*item, Parameter::frame_items), most_frame_items + 1);
+  bound(parameter(*item, Parameter::item), most_frame_items);
   for (unsigned d = 0; d < 3; ++d) {
     const bool known = geometry.knows_group_size();
     bound(parameter(*item, Parameter::x, d), geometry.ignores_groups ? small_id_limit
@@ -90,18 +94,8 @@ public:
         launch_(parameter(item, Parameter::launch)) {}
 
   /// Null for a call that stays.
-  Value* replace(CallInst& call) {
-    StringRef name = call.getCalledFunction()->getName();
-    if (!name.consume_front("__weft_"))
-      return nullptr;
-    if (name == "is_local")
-      return lies_in(call, Parameter::locals, offsetof(CpuLaunch, local_bytes));
-    if (name == "is_private")
-      return lies_in(call, Parameter::frames, offsetof(CpuLaunch, frame_bytes));
-
-    const auto* constant =
-        call.arg_empty() ? nullptr : dyn_cast<ConstantInt>(call.getArgOperand(0));
-    Value* const value = compute(name, constant ? constant->getZExtValue() : 0);
+  Value* replace(CallInst& call, Primitive primitive) {
+    Value* const value = compute(call, primitive);
     if (!value)
       return nullptr;
     return call.getType()->isPointerTy() ? builder_.CreateIntToPtr(value, call.getType())
@@ -109,33 +103,50 @@ public:
   }
 
 private:
-  Value* compute(StringRef name, unsigned d) {
-    if (name == "global_id")
+  Value* compute(CallInst& call, Primitive primitive) {
+    const auto* constant =
+        call.arg_empty() ? nullptr : dyn_cast<ConstantInt>(call.getArgOperand(0));
+    const unsigned d = constant ? constant->getZExtValue() : 0;
+    switch (primitive) {
+    case Primitive::global_id:
       return global_id(d);
-    if (name == "local_id")
+    case Primitive::local_id:
       return local_id(d);
-    if (name == "group_id")
+    case Primitive::group_id:
       return group_id(d);
-    if (name == "global_offset")
+    case Primitive::global_offset:
       return offset(d);
-    if (name == "global_size")
+    case Primitive::global_size:
       return load_size(builder_, launch_, global_field, d, 1, id_limit(geometry_));
-    if (name == "local_size")
+    case Primitive::local_size:
       return local_size(d);
-    if (name == "enqueued_local_size")
+    case Primitive::enqueued_local_size:
       return enqueued_size(builder_, geometry_, launch_, d);
-    if (name == "num_groups")
+    case Primitive::num_groups:
       return load_size(builder_, launch_, groups_field, d, 1, id_limit(geometry_));
-    if (name == "work_dim")
+    case Primitive::work_dim:
       return load_word(builder_, launch_, offsetof(CpuLaunch, range.dimensions));
-    if (name == "max_sub_group_size")
+    case Primitive::max_sub_group_size:
       return builder_.getInt32(geometry_.sub_group_size);
-    if (name == "sub_group_local_id")
+    case Primitive::sub_group_local_id:
       return builder_.CreateAnd(parameter(item_, Parameter::x), geometry_.sub_group_size - 1);
-    if (name == "program_variables")
+    case Primitive::program_variables:
       return load_word(builder_, launch_, offsetof(CpuLaunch, program_variables));
-    if (name == "printf_buffer")
+    case Primitive::printf_buffer:
       return load_word(builder_, launch_, offsetof(CpuLaunch, printf_buffer));
+    case Primitive::is_local:
+      return lies_in(call, Parameter::locals, offsetof(CpuLaunch, local_bytes));
+    case Primitive::is_private:
+      return lies_in(call, Parameter::frames, offsetof(CpuLaunch, frame_bytes));
+    case Primitive::barrier:
+    case Primitive::sub_group_barrier:
+    case Primitive::sub_group_ballot:
+    case Primitive::sub_group_shuffle:
+    case Primitive::claim:
+    case Primitive::textures_ready:
+    case Primitive::read_texture:
+      break;
+    }
     return nullptr;
   }
 
@@ -158,7 +169,7 @@ private:
   }
 
   Value* offset(unsigned d) {
-    if (geometry_.variant.zero_offset)
+    if (geometry_.variant.has(Fact::zero_offset))
       return builder_.getInt32(0);
     return load_size(builder_, launch_, offset_field, d, 0, id_limit(geometry_));
   }
@@ -177,7 +188,7 @@ private:
   }
 
   Value* global_id(unsigned d) {
-    const bool small = geometry_.variant.small_ids;
+    const bool small = geometry_.variant.has(Fact::small_ids);
     Value* position = id(d);
     if (!geometry_.ignores_groups) {
       Type* const type = group_id(d)->getType();
@@ -185,8 +196,9 @@ private:
       position = builder_.CreateAdd(builder_.CreateMul(group_id(d), size, "", true, small),
                                     builder_.CreateZExt(local_id(d), type), "", true, small);
     }
-    return geometry_.variant.zero_offset ? position
-                                         : builder_.CreateAdd(position, offset(d), "", true, small);
+    return geometry_.variant.has(Fact::zero_offset)
+               ? position
+               : builder_.CreateAdd(position, offset(d), "", true, small);
   }
 
   Value* lies_in(CallInst& call, Parameter area, size_t size_field) {
@@ -265,13 +277,10 @@ Geometry choose_geometry(const LoweredKernel& lowered, const Variant& variant,
     return geometry;
   }
   const uint32_t row = variant.local_size[0];
-  const auto is_barrier = [](const Instruction& call) {
-    return special_call(call) != Special::none;
-  };
   if (row * variant.local_size[1] * variant.local_size[2] < sub_group_size && isPowerOf2_32(row) &&
       !kernel.uses_sub_groups && kernel.local_memory == 0 &&
       std::ranges::count(kernel.arguments, ArgumentInfo::Kind::local, &ArgumentInfo::kind) == 0 &&
-      none_of(instructions(lowered.function), is_barrier)) {
+      none_of(instructions(lowered.function), meets_others)) {
     geometry.ignores_groups = true;
     return geometry;
   }
@@ -316,10 +325,11 @@ BoundKernel bind_launch(Function& kernel, const KernelInfo& info, const Geometry
 
   Primitives primitives(builder, *item, geometry);
   for (Instruction& instruction : make_early_inc_range(instructions(item))) {
-    auto* const call = dyn_cast<CallInst>(&instruction);
-    if (Value* value = call && call->getCalledFunction() ? primitives.replace(*call) : nullptr) {
-      call->replaceAllUsesWith(value);
-      call->eraseFromParent();
+    const std::optional<Primitive> primitive = primitive_of(instruction);
+    if (Value* value =
+            primitive ? primitives.replace(cast<CallInst>(instruction), *primitive) : nullptr) {
+      instruction.replaceAllUsesWith(value);
+      instruction.eraseFromParent();
     }
   }
   kernel.eraseFromParent();

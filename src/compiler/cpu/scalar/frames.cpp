@@ -137,7 +137,7 @@ private:
   Value* address_of(Value* offset, bool whole_word) {
     Value* const within = whole_word ? builder_.getInt32(0) : builder_.CreateAnd(offset, word_ - 1);
     Value* const row = builder_.CreateMul(builder_.CreateSub(offset, within), frame_items_);
-    return builder_.CreatePtrAdd(start_, builder_.CreateAdd(row, within));
+    return builder_.CreateInBoundsPtrAdd(start_, builder_.CreateAdd(row, within));
   }
 
   Value* reinterpret(Value* value, Type* type) {
@@ -197,10 +197,10 @@ Value* Frames::element(IRBuilderBase& builder, uint64_t place, uint64_t bytes) {
   Function& function = *builder.GetInsertBlock()->getParent();
   Value* const items =
       builder.CreateZExt(parameter(function, Parameter::frame_items), builder.getInt64Ty());
-  Value* const array = builder.CreatePtrAdd(parameter(function, Parameter::frames),
-                                            builder.CreateMul(items, builder.getInt64(place)));
-  return builder.CreateGEP(ArrayType::get(builder.getInt8Ty(), bytes), array,
-                           parameter(function, Parameter::item));
+  Value* const array = builder.CreateInBoundsPtrAdd(
+      parameter(function, Parameter::frames), builder.CreateMul(items, builder.getInt64(place)));
+  return builder.CreateInBoundsGEP(ArrayType::get(builder.getInt8Ty(), bytes), array,
+                                   parameter(function, Parameter::item));
 }
 
 void move_privates_to_frames(Function& item, Frames& frames) {

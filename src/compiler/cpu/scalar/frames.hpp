@@ -21,6 +21,9 @@ private:
 
 /// Moves every private variable from the stack to the frames. One whose address does not escape is
 /// transposed: the same word of neighbouring work-items is adjacent, so one vector load reads it.
+///
+/// Nothing can tell, since every use of the address is rewritten, and no access straddles two
+/// words: `a[i]` of an `int a[8]` becomes word `i * frame_items + item`.
 void move_privates_to_frames(llvm::Function& item, Frames& frames);
 
 } // namespace weft::compiler::cpu

@@ -1,5 +1,6 @@
 #include "compiler/cpu/scalar/regions.hpp"
 
+#include "compiler/common/claims.hpp"
 #include "compiler/common/pipeline.hpp"
 #include "compiler/cpu/ir/ir_tools.hpp"
 #include "compiler/cpu/ir/item.hpp"
@@ -21,6 +22,11 @@ struct Slot {
   AllocaInst* variable = nullptr; ///< Holds it within a region
   bool shared = false;
   uint64_t place = 0;
+  std::optional<uint64_t>
+      own_place; ///< To verify a shared value, each work-item also saves its own
+  DebugLoc location;
+
+  Slot own() const { return {.variable = variable, .place = *own_place}; }
 };
 
 SmallVector<BasicBlock*> isolate_barriers(Function& item) {
@@ -49,6 +55,16 @@ SmallVector<Type*> components_of(Type* type) {
   return {type};
 }
 
+/// `if (mine) v = shared;` leaves a phi that counts as shared. Work-items that never set it would
+/// then save it over the value of those that did.
+void define_unset_values(Function& item) {
+  for (BasicBlock& block : item)
+    for (PHINode& phi : block.phis())
+      for (Use& input : phi.incoming_values())
+        if (isa<UndefValue>(input))
+          input.set(Constant::getNullValue(phi.getType()));
+}
+
 class Cutter {
 public:
   Cutter(Function& item, Frames& frames, ArrayRef<BasicBlock*> barriers)
@@ -58,9 +74,12 @@ public:
   }
 
   Regions run() {
-    run_function_passes(item_, "loop-simplify,lcssa");
-    Divergence divergence(item_, {parameter(item_, Parameter::item), parameter(item_, Parameter::x),
-                                  parameter(item_, Parameter::y), parameter(item_, Parameter::z)});
+    close_loops(item_);
+    define_unset_values(item_);
+    Divergence divergence(item_,
+                          {parameter(item_, Parameter::item), parameter(item_, Parameter::x),
+                           parameter(item_, Parameter::y), parameter(item_, Parameter::z)},
+                          Divergence::Company::group);
     if (returns_may_diverge(divergence))
       running_place_ = frames_.reserve(4, Align(4));
     shorten_lives(item_, barriers_, divergence);
@@ -111,15 +130,17 @@ private:
         map_to_vector(live, [&](const auto& entry) { return !divergence.diverges(entry.first); });
     for (auto [entry, is_shared] : zip_equal(live, shared)) {
       Type* const type = entry.first->getType();
-      Slot slot{.variable = DemoteRegToStack(*entry.first), .shared = is_shared};
-      if (is_shared) {
-        slot.place = shared_bytes_;
-        shared_bytes_ += layout.getTypeAllocSize(type);
-      } else {
+      const auto reserve_frame = [&] {
         const SmallVector<Type*> components = components_of(type);
-        slot.place =
-            frames_.reserve(components.size() * layout.getTypeAllocSize(components[0]), Align(8));
-      }
+        return frames_.reserve(components.size() * layout.getTypeAllocSize(components[0]),
+                               Align(8));
+      };
+      Slot slot{.shared = is_shared, .location = entry.first->getDebugLoc()};
+      slot.variable = DemoteRegToStack(*entry.first);
+      slot.place = is_shared ? shared_bytes_ : reserve_frame();
+      shared_bytes_ += is_shared ? layout.getTypeAllocSize(type).getFixedValue() : 0;
+      if (is_shared && makes_claims(item_) && !type->isAggregateType())
+        slot.own_place = reserve_frame();
       for (BasicBlock* barrier : entry.second)
         slots_at_[barrier].push_back(slot);
     }
@@ -143,10 +164,18 @@ private:
           component, address_of(builder, slot, Parameter::saved, component, i), Align(1));
       value = type->isVectorTy() ? builder.CreateInsertElement(value, part, i) : part;
     }
+    if (slot.own_place) {
+      const IRBuilderBase::InsertPointGuard guard(builder);
+      builder.SetCurrentDebugLocation(slot.location);
+      claim(builder, Claim::shared_by_group,
+            have_same_bits(builder, value, restore(builder, slot.own())));
+    }
     return value;
   }
 
   static void save(IRBuilder<>& builder, const Slot& slot, Value* value) {
+    if (slot.own_place)
+      save(builder, slot.own(), value = builder.CreateFreeze(value));
     for (auto [i, component] : enumerate(components_of(value->getType())))
       builder.CreateAlignedStore(
           value->getType()->isVectorTy() ? builder.CreateExtractElement(value, i) : value,
@@ -156,6 +185,17 @@ private:
   void set_running(IRBuilder<>& builder, bool running) const {
     if (running_place_)
       builder.CreateStore(builder.getInt32(running), Frames::element(builder, *running_place_, 4));
+  }
+
+  void return_unless_running(IRBuilder<>& builder) const {
+    Function* const function = builder.GetInsertBlock()->getParent();
+    BasicBlock* const resume = BasicBlock::Create(item_.getContext(), "running", function);
+    BasicBlock* const skip = BasicBlock::Create(item_.getContext(), "returned", function);
+    ReturnInst::Create(item_.getContext(), skip);
+    Value* const running =
+        builder.CreateLoad(builder.getInt32Ty(), Frames::element(builder, *running_place_, 4));
+    builder.CreateCondBr(builder.CreateIsNotNull(running), resume, skip);
+    builder.SetInsertPoint(resume);
   }
 
   Region copy_region(BasicBlock* barrier) {
@@ -174,6 +214,8 @@ private:
       for (Instruction& instruction : item_.front())
         if (isa<AllocaInst>(instruction))
           copies[&instruction] = builder.Insert(instruction.clone());
+    if (barrier && running_place_)
+      return_unless_running(builder);
     for (const Slot& slot : slots_at_.lookup(barrier))
       builder.CreateStore(restore(builder, slot), copies[slot.variable]);
 
@@ -195,17 +237,9 @@ private:
     }
     remapInstructionsInBlocks(copied_blocks, copies);
 
-    if (barrier && running_place_) {
-      BasicBlock* const skip = BasicBlock::Create(item_.getContext(), "returned", &function);
-      ReturnInst::Create(item_.getContext(), skip);
-      Value* const running =
-          builder.CreateLoad(builder.getInt32Ty(), Frames::element(builder, *running_place_, 4));
-      builder.CreateCondBr(builder.CreateIsNotNull(running), copied_blocks.front(), skip);
-    } else {
-      builder.CreateBr(copied_blocks.front());
-      if (!barrier)
-        MergeBasicBlockIntoOnlyPred(copied_blocks.front());
-    }
+    builder.CreateBr(copied_blocks.front());
+    if (!barrier)
+      MergeBasicBlockIntoOnlyPred(copied_blocks.front());
 
     for (auto [block, copy] : zip_equal(blocks, copied_blocks)) {
       const unsigned next = region_after_.lookup(block);
@@ -245,6 +279,7 @@ private:
 } // namespace
 
 Regions cut_at_barriers(Function& item, Frames& frames) {
+  removeUnreachableBlocks(item);
   const SmallVector<BasicBlock*> barriers = isolate_barriers(item);
   if (barriers.empty())
     return {.list = {{.function = &item, .successors = {0}}}};

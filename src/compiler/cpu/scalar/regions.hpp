@@ -23,6 +23,10 @@ struct Regions {
 /// Replaces an item function by its regions. A value that outlives a barrier is recomputed if that
 /// is cheap, saved once if the group shares it, and otherwise saved in the frames. Work-items that
 /// have returned take no part in later regions.
+///
+/// Every work-item that goes on reaches the same barrier, so running each region for all of them
+/// before the next keeps the order that barriers ask for. A shared value is saved by each in turn,
+/// which is right because Divergence, for the company of a group, says that they all have the same.
 Regions cut_at_barriers(llvm::Function& item, Frames& frames);
 
 } // namespace weft::compiler::cpu

@@ -31,7 +31,6 @@ void relax_memory_order(Function& function) {
   const SyncScope::ID group_scope = context.getOrInsertSyncScopeID("workgroup");
   for (Instruction& instruction : make_early_inc_range(instructions(function))) {
     if (auto* load = dyn_cast<LoadInst>(&instruction)) {
-      make_plain_if_local(*load);
       if (load->getPointerAddressSpace() == constant_space && load->isSimple())
         load->setMetadata(LLVMContext::MD_invariant_load, MDNode::get(context, {}));
     } else if (auto* store = dyn_cast<StoreInst>(&instruction)) {
@@ -45,6 +44,12 @@ void relax_memory_order(Function& function) {
       fence->setSyncScopeID(SyncScope::SingleThread);
     }
   }
+}
+
+void relax_local_loads(Function& region) {
+  for (Instruction& instruction : instructions(region))
+    if (auto* load = dyn_cast<LoadInst>(&instruction))
+      make_plain_if_local(*load);
 }
 
 } // namespace weft::compiler::cpu

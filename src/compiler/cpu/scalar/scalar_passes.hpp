@@ -5,14 +5,15 @@
 
 namespace weft::compiler::cpu {
 
-/// Keeps integer division by zero, and of the lowest value by -1, from trapping.
-void guard_division(llvm::Instruction& division);
-void guard_divisions(llvm::Function& function);
-
-/// One thread runs a whole group, so its fences and its atomic or volatile loads and stores in
-/// local memory become plain. Its other local atomics get the single-thread scope: they still run
-/// one lane at a time. Loads from constant memory are marked invariant.
+/// One thread runs a whole group, so its fences and its atomic or volatile stores to local memory
+/// become plain. Its other local atomics get the single-thread scope: they still run one lane at a
+/// time. Loads from constant memory are marked invariant.
 void relax_memory_order(llvm::Function& function);
+
+/// The same for atomic and volatile loads from local memory. They must stay as they are until the
+/// kernel is cut at its barriers, since each work-item may see another value there, while the group
+/// would share that of a plain load. Lanes that load at one moment may well see the same.
+void relax_local_loads(llvm::Function& region);
 
 /// Turns memcpy, memmove and memset into loads and stores.
 void expand_block_moves(llvm::Function& function);

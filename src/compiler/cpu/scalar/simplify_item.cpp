@@ -9,21 +9,21 @@ namespace {
 
 using namespace llvm;
 
-/// Hints speak of one work-item, and would be false for a lane that is not running. Licences to
-/// approximate would let scalar and vector code round differently.
+/// Hints speak of one work-item, and would be false for a lane that is not running.
 void drop_hints(Function& function) {
-  for (Instruction& instruction : make_early_inc_range(instructions(function))) {
-    if (isa<AssumeInst, LifetimeIntrinsic, NoAliasScopeDeclInst>(instruction)) {
+  for (Instruction& instruction : make_early_inc_range(instructions(function)))
+    if (isa<AssumeInst, LifetimeIntrinsic, NoAliasScopeDeclInst>(instruction))
       instruction.eraseFromParent();
-    } else if (isa<FPMathOperator>(instruction)) {
-      instruction.setHasAllowReassoc(false);
-      instruction.setHasAllowReciprocal(false);
-      instruction.setHasApproxFunc(false);
-    }
-  }
 }
 
-/// A branch on an undefined value, such as a quotient by a known zero, leaves a dead end, which
+/// The processor's estimates would round differently in scalar and in vector code.
+void forbid_estimates(Function& function) {
+  for (Instruction& instruction : instructions(function))
+    if (isa<FPMathOperator>(instruction))
+      instruction.setHasApproxFunc(false);
+}
+
+/// A branch on an undefined value, such as a variable that was never set, leaves a dead end, which
 /// machine code would run past.
 void return_from_dead_ends(Function& function) {
   for (BasicBlock& block : function)
@@ -36,7 +36,7 @@ void return_from_dead_ends(Function& function) {
 } // namespace
 
 void simplify_item(Function& function) {
-  guard_divisions(function);
+  forbid_estimates(function);
   // Nothing here widens counters or merges code, as `default<O2>` would, to the vectoriser's harm.
   run_function_passes(function,
                       "lower-expect,sroa,early-cse,simplifycfg,instcombine<no-verify-fixpoint>");

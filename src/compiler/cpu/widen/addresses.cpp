@@ -1,8 +1,10 @@
 #include "compiler/cpu/widen/addresses.hpp"
 
+#include "compiler/cpu/analysis/ranges.hpp"
+#include "compiler/cpu/analysis/shape_rules.hpp"
+
 #include <llvm/ADT/MapVector.h>
 #include <llvm/Analysis/ValueTracking.h>
-#include <llvm/IR/InlineAsm.h>
 
 #include <numeric>
 
@@ -10,84 +12,81 @@ namespace weft::compiler::cpu {
 
 using namespace llvm;
 
-namespace {
-
-/// The value, in a register. What made it cannot be folded into its users.
-Value* hidden_from_llvm(IRBuilder<>& builder, Value* value) {
-  Type* const type = value->getType();
-  CallInst* const copy = builder.CreateCall(
-      InlineAsm::get(FunctionType::get(type, {type}, false), "", "=r,0", false), {value});
-  copy->setDoesNotAccessMemory();
-  copy->setDoesNotThrow();
-  copy->addFnAttr(Attribute::WillReturn);
-  return copy;
-}
-
-} // namespace
-
 Addresses::Addresses(Lanes& lanes, Value* pointer) : lanes_(lanes) {
   IRBuilder<>& builder = lanes.builder();
-  Type* const pointer_type = pointer->getType();
-  const DataLayout& layout = builder.GetInsertBlock()->getDataLayout();
-  SmallMapVector<Value*, APInt, 4> terms;
-  APInt constant(64, 0);
-  while (!lanes.shape(pointer).is_exact() && isa<GetElementPtrInst, AddrSpaceCastInst>(pointer)) {
-    if (const auto* step = dyn_cast<GetElementPtrInst>(pointer))
-      step->collectOffset(layout, 64, terms, constant);
-    pointer = cast<Instruction>(pointer)->getOperand(0);
-  }
-
-  const bool has_base = lanes.shape(pointer).is_exact();
-  base_ = has_base ? builder.CreateAddrSpaceCast(lanes.scalar(pointer), pointer_type)
-                   : Constant::getNullValue(pointer_type);
-  base_ = builder.CreatePtrAdd(base_, builder.getInt(constant));
-  bool narrow = has_base;
   Offsets regular(lanes.width());
-  const auto add_regular = [&](const Value* value, int64_t scale) {
-    for (auto [lane, offset] : enumerate(regular))
-      offset += lanes.shape(value).offset(lane) * scale;
-  };
-  if (has_base)
-    add_regular(pointer, 1);
-  else
-    unit_ = 1;
-  terms.remove_if([&](const auto& term) {
-    const int64_t scale = term.second.getSExtValue();
-    if (!lanes.shape(term.first).is_exact()) {
-      unit_ = std::gcd(unit_, scale);
-      narrow &= term.first->getType()->getIntegerBitWidth() <= 32 && isInt<32>(scale);
-      return false;
-    }
-    add_regular(term.first, scale);
-    Value* const index = builder.CreateSExtOrTrunc(lanes.scalar(term.first), builder.getInt64Ty());
-    base_ = builder.CreatePtrAdd(base_, builder.CreateMul(index, builder.getInt64(scale)));
-    return true;
-  });
-  for (const int64_t offset : regular) {
-    unit_ = std::gcd(unit_, offset);
-    narrow &= isInt<28>(offset);
-  }
+  const SmallVector<Term> terms = split(pointer, regular);
+  choose_unit(terms, regular);
 
-  Type* const index_type = builder.getIntNTy(narrow ? 32 : 64);
+  Type* const index_type = builder.getIntNTy(least_ >= INT32_MIN && most_ <= INT32_MAX ? 32 : 64);
   for (int64_t& offset : regular)
     offset /= unit_;
   indices_ = lanes.constants(index_type, regular);
-  if (!has_base)
-    indices_ = builder.CreateAdd(builder.CreatePtrToInt(lanes.vector(pointer), indices_->getType()),
-                                 indices_);
   for (const auto& [index, scale] : terms) {
-    Value* const steps = builder.CreateSExtOrTrunc(lanes.vector(index), indices_->getType());
+    Value* const steps = index->getType()->isPointerTy()
+                             ? builder.CreatePtrToInt(lanes.vector(index), indices_->getType())
+                             : builder.CreateSExtOrTrunc(lanes.vector(index), indices_->getType());
     indices_ = builder.CreateAdd(
         builder.CreateMul(steps,
-                          ConstantInt::getSigned(steps->getType(), scale.getSExtValue() / unit_)),
+                          lanes.constants(index_type, Offsets(lanes.width(), scale / unit_))),
         indices_);
   }
-  // A null base would tell LLVM that the addresses point to nothing.
-  if (!has_base) {
-    indices_ = builder.CreateAdd(
-        indices_,
-        builder.CreateVectorSplat(lanes.width(), builder.CreatePtrToInt(base_, index_type)));
-    base_ = Constant::getNullValue(pointer_type);
+  if (lanes.verifies())
+    lanes.claim(Claim::lane_addresses, lanes.are_equal(all(), lanes.vector(pointer)));
+}
+
+SmallVector<Addresses::Term> Addresses::split(Value* pointer, Offsets& regular) {
+  IRBuilder<>& builder = lanes_.builder();
+  const DataLayout& layout = builder.GetInsertBlock()->getDataLayout();
+  Value* const whole = pointer;
+  SmallMapVector<Value*, APInt, 4> indices;
+  APInt constant(64, 0);
+  while (!lanes_.shape(pointer).is_exact() && isa<GetElementPtrInst, AddrSpaceCastInst>(pointer)) {
+    if (const auto* step = dyn_cast<GetElementPtrInst>(pointer))
+      step->collectOffset(layout, 64, indices, constant);
+    pointer = cast<Instruction>(pointer)->getOperand(0);
+  }
+  // Each lane has a pointer of its own, or one that is made from an integer: that is its index.
+  if (!lanes_.shape(pointer).is_exact() || isa<ConstantPointerNull>(pointer)) {
+    base_ = Constant::getNullValue(whole->getType());
+    return {{whole, 1}};
+  }
+
+  const auto add_regular = [&](const Value* value, uint64_t scale) {
+    for (auto [lane, offset] : enumerate(regular))
+      offset = static_cast<int64_t>(offset + lanes_.shape(value).offset(lane) * scale);
+  };
+  base_ = builder.CreateAddrSpaceCast(lanes_.scalar(pointer), whole->getType());
+  base_ = builder.CreatePtrAdd(base_, builder.getInt(constant));
+  add_regular(pointer, 1);
+  SmallVector<Term> terms;
+  for (const auto& [index, scale] : indices) {
+    if (!lanes_.shapes().as_index(index).is_exact()) {
+      terms.push_back({index, scale.getSExtValue()});
+      continue;
+    }
+    add_regular(index, scale.getZExtValue());
+    Value* const steps = builder.CreateSExtOrTrunc(lanes_.scalar(index), builder.getInt64Ty());
+    base_ = builder.CreatePtrAdd(base_, builder.CreateMul(steps, builder.getInt(scale)));
+  }
+  return terms;
+}
+
+/// The largest unit that divides every term, and the range of the indices in that unit.
+void Addresses::choose_unit(ArrayRef<Term> terms, const Offsets& regular) {
+  for (const Term& term : terms)
+    unit_ = std::gcd(unit_, term.scale % unit_);
+  for (const int64_t offset : regular)
+    unit_ = std::gcd(unit_, offset % unit_);
+  least_ = std::ranges::min(regular) / unit_;
+  most_ = std::ranges::max(regular) / unit_;
+  for (const auto& [index, scale] : terms) {
+    const ValueRange range = index->getType()->isPointerTy() ? ValueRange{} : range_of(index);
+    // A larger factor is as surely too large, and this one keeps the sums within 128 bits.
+    const __int128 factor =
+        std::clamp<int64_t>(scale / unit_, -(int64_t{1} << 32), int64_t{1} << 32);
+    least_ += std::min(range.low * factor, range.high * factor);
+    most_ += std::max(range.low * factor, range.high * factor);
   }
 }
 
@@ -128,7 +127,11 @@ Value* Addresses::follow(const Offsets& offsets) {
   Offsets steps = offsets;
   for (int64_t& step : steps)
     step /= unit_;
-  // A lane that is not running may hold poison.
+  // The first lane may be idle and hold anything. A narrow index that is near the end of its type
+  // could then match the others by wrapping, while its address is far from theirs.
+  const __int128 margin = rules::span({.offsets = steps});
+  if (least_ - margin < INT32_MIN || most_ + margin > INT32_MAX)
+    indices_ = builder.CreateSExt(indices_, lanes_.vector_type(builder.getInt64Ty()));
   if (lanes_.mask())
     indices_ = builder.CreateFreeze(indices_);
   Value* const first = builder.CreateShuffleVector(indices_, SmallVector<int>(lanes_.width(), 0));
@@ -138,18 +141,6 @@ Value* Addresses::follow(const Offsets& offsets) {
   if (Value* mask = lanes_.mask())
     strays = builder.CreateAnd(mask, strays);
   return builder.CreateIsNull(lanes_.to_bits(strays));
-}
-
-std::optional<uint64_t> buffer_of(Value* pointer) {
-  auto* const load = dyn_cast<LoadInst>(getUnderlyingObject(pointer, 0));
-  if (!load)
-    return std::nullopt;
-  APInt offset(64, 0);
-  const Value* const block = load->getPointerOperand()->stripAndAccumulateConstantOffsets(
-      load->getDataLayout(), offset, true);
-  if (block != parameter(*load->getFunction(), Parameter::arguments))
-    return std::nullopt;
-  return offset.getZExtValue();
 }
 
 } // namespace weft::compiler::cpu

@@ -4,7 +4,11 @@
 
 namespace weft::compiler::cpu {
 
-/// The lanes' addresses as a scalar base plus a vector of indices, which is as narrow as it can be.
+/// The lanes' addresses as a scalar base plus a vector of indices.
+///
+/// The terms with exact shapes go into the base, and the others into the indices. These have 32
+/// bits only if the terms' ranges show that their sum fits, in any lane that accesses its address:
+/// so for `table[byte]` and for a bounded index, but not for `tile[(long)row * 1024]`.
 class Addresses {
 public:
   Addresses(Lanes& lanes, llvm::Value* pointer);
@@ -17,15 +21,22 @@ public:
   llvm::Value* follow(const Offsets& offsets);
 
 private:
+  struct Term {
+    llvm::Value* index;
+    int64_t scale;
+  };
+
+  /// Sets the base, and returns the terms that are left, with what the others add to each lane.
+  llvm::SmallVector<Term> split(llvm::Value* pointer, Offsets& regular);
+  void choose_unit(llvm::ArrayRef<Term> terms, const Offsets& regular);
   llvm::Value* at(llvm::Value* index) const;
 
   Lanes& lanes_;
   llvm::Value* base_ = nullptr;
   llvm::Value* indices_ = nullptr;
-  int64_t unit_ = 8; ///< Bytes for each step of an index
+  int64_t unit_ = 8;   ///< Bytes for each step of an index
+  __int128 least_ = 0; ///< Of the indices
+  __int128 most_ = 0;
 };
-
-/// The offset in the argument block of the buffer that `pointer` points into, if that is plain.
-std::optional<uint64_t> buffer_of(llvm::Value* pointer);
 
 } // namespace weft::compiler::cpu

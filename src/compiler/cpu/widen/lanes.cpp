@@ -1,5 +1,7 @@
 #include "compiler/cpu/widen/lanes.hpp"
 
+#include "compiler/common/claims.hpp"
+
 #include <llvm/ADT/SmallVectorExtras.h>
 
 namespace weft::compiler::cpu {
@@ -59,7 +61,7 @@ Value* put_together(IRBuilderBase& builder, Type* type, ArrayRef<Value*> leaves)
 
 Lanes::Lanes(Function& region, const WidenOptions& options)
     : options_(options), shapes_(region, options.layout.width), builder_(region.getContext()),
-      prefetcher_(region, builder_) {
+      prefetcher_(region, builder_), verifies_(makes_claims(region)) {
   if (options.layout.parts > 1)
     per_part_ = find_per_part_values(region, shapes_, options.layout.part_dimension);
 }
@@ -133,6 +135,27 @@ Value* Lanes::part_is_running(const Value* user) {
 Value* Lanes::all_of(Value* mask) {
   return builder_.CreateICmpEQ(to_bits(mask),
                                Constant::getAllOnesValue(builder_.getIntNTy(width())));
+}
+
+/// LLVM 22's InstCombine makes invalid code of two vectors of addresses that have a scalar base in
+/// common. The fence hides where the numbers come from, and costs no instruction.
+Value* Lanes::as_numbers(Value* pointers) {
+  Type* const numbers = vector_type(builder_.getInt64Ty());
+  Type* const reals = vector_type(builder_.getDoubleTy());
+  Value* const bits = builder_.CreateBitCast(builder_.CreatePtrToInt(pointers, numbers), reals);
+  return builder_.CreateBitCast(builder_.CreateArithmeticFence(bits, reals), numbers);
+}
+
+Value* Lanes::are_equal(Value* first, Value* second) {
+  return first->getType()->isPtrOrPtrVectorTy()
+             ? builder_.CreateICmpEQ(as_numbers(first), as_numbers(second))
+             : builder_.CreateICmpEQ(first, second);
+}
+
+void Lanes::claim(Claim what, Value* holds) {
+  if (mask_)
+    holds = builder_.CreateSelect(mask(), holds, Constant::getAllOnesValue(holds->getType()));
+  compiler::claim(builder_, what, all_of(holds));
 }
 
 Values Lanes::for_each_lane(Type* type, const std::function<Value*(Value*)>& body, bool unrolled) {

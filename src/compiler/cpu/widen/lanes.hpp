@@ -1,5 +1,6 @@
 #pragma once
 
+#include "artifact/claim.hpp"
 #include "compiler/cpu/analysis/shapes.hpp"
 #include "compiler/cpu/ir/ir_tools.hpp"
 #include "compiler/cpu/widen/prefetcher.hpp"
@@ -15,7 +16,7 @@ llvm::Value* put_together(llvm::IRBuilderBase& builder, llvm::Type* type,
 
 /// What the values of a region have become in the function that is being widened from it.
 ///
-/// A value with an exact shape becomes its first lane's scalar. Any other becomes one vector for
+/// A value with an exact shape becomes its base, a scalar. Any other becomes one vector for
 /// each of its leaves. Either exists once, or once for each part.
 class Lanes {
 public:
@@ -24,6 +25,7 @@ public:
   const WidenOptions& options() const { return options_; }
   unsigned width() const { return options_.layout.width; }
   const Shape& shape(const llvm::Value* value) const { return shapes_[value]; }
+  const Shapes& shapes() const { return shapes_; }
   unsigned parts(const llvm::Value* value) const {
     return per_part_.contains(value) ? options_.layout.parts : 1;
   }
@@ -57,6 +59,13 @@ public:
     return builder_.CreateBitCast(mask, builder_.getIntNTy(width()));
   }
   llvm::Value* all_of(llvm::Value* mask);
+  /// A vector of pointers as 64-bit numbers, to compare or subtract.
+  llvm::Value* as_numbers(llvm::Value* pointers);
+  llvm::Value* are_equal(llvm::Value* first, llvm::Value* second);
+
+  bool verifies() const { return verifies_; }
+  /// Asserts a vector of conditions in the running lanes.
+  void claim(Claim what, llvm::Value* holds);
 
   /// Emits `body` for each running lane in turn, and gathers its results, of type `type`.
   Values for_each_lane(llvm::Type* type, const std::function<llvm::Value*(llvm::Value* lane)>& body,
@@ -77,11 +86,16 @@ private:
   llvm::DenseMap<Key, llvm::Value*> scalars_;
   llvm::DenseMap<Key, Values> vectors_;
   Prefetcher prefetcher_;
+  bool verifies_;
 };
 
 /// Each returns false, having emitted nothing, if the instruction must run one lane at a time.
 bool widen_operation(Lanes& lanes, llvm::Instruction& instruction);
 bool widen_access(Lanes& lanes, llvm::Instruction& access);
 void widen_atomic(Lanes& lanes, llvm::AtomicRMWInst& update);
+
+/// Computes an exact value whose operands differ between lanes again, as a plain vector, and
+/// asserts that it is its base plus its offsets, along with the facts from which that was derived.
+void verify_shape(Lanes& lanes, llvm::Instruction& instruction);
 
 } // namespace weft::compiler::cpu

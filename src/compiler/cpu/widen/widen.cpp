@@ -1,3 +1,5 @@
+#include "compiler/cpu/analysis/ranges.hpp"
+#include "compiler/cpu/analysis/shape_rules.hpp"
 #include "compiler/cpu/widen/lanes.hpp"
 
 #include <llvm/ADT/PostOrderIterator.h>
@@ -13,7 +15,7 @@ class Widener {
 public:
   Widener(Function& region, const WidenOptions& options)
       : region_(region), layout_(options.layout), lanes_(region, options),
-        builder_(lanes_.builder()),
+        builder_(lanes_.builder()), bases_in_doubt_(find_bases_in_doubt(region, lanes_.shapes())),
         wide_(Function::Create(region.getFunctionType(), Function::ExternalLinkage, "wide",
                                region.getParent())) {}
 
@@ -106,21 +108,40 @@ private:
     const bool is_shared = all_of(instruction.operand_values(), [&](const Value* operand) {
       return lanes_.shape(operand).is_uniform();
     });
-    lanes_.define_scalar(&instruction, is_shared ? copy : for_idle_first_lane(instruction, *copy));
+    const bool is_true_value = is_shared || (!lanes_.shape(&instruction).is_uniform() &&
+                                             !bases_in_doubt_.contains(&instruction));
+    lanes_.define_scalar(&instruction, is_true_value ? copy : as_base(instruction, *copy));
+    if (!is_shared && lanes_.verifies())
+      verify_shape(lanes_, instruction);
   }
 
-  /// The first lane may not be running, and then hold a slightly negative number where the others
-  /// are known not to.
-  Value* for_idle_first_lane(const Instruction& original, Instruction& copy) {
+  /// Computes as the shape rules do, for a first lane that may be idle.
+  Value* as_base(const Instruction& original, Instruction& copy) {
     if (auto* bits = dyn_cast<PossiblyDisjointInst>(&copy); bits && bits->isDisjoint())
-      return builder_.CreateAdd(copy.getOperand(0), copy.getOperand(1));
-    if (isa<ZExtInst>(copy) && lanes_.shape(&original).known_bits == 0)
+      return builder_.CreateAdd(copy.getOperand(0), copy.getOperand(1), "", false,
+                                cannot_wrap(original));
+    if (isa<ZExtInst>(copy) && !rules::is_aligned(lanes_.shape(original.getOperand(0))))
       return builder_.CreateSExt(copy.getOperand(0), copy.getType());
-    const bool no_signed_wrap = isa<OverflowingBinaryOperator>(copy) && copy.hasNoSignedWrap();
     copy.dropPoisonGeneratingAnnotations();
-    if (no_signed_wrap)
-      copy.setHasNoSignedWrap();
+    if (copy.getOpcode() == Instruction::Add)
+      copy.setHasNoSignedWrap(cannot_wrap(original));
     return &copy;
+  }
+
+  /// Whether the sum of two bases stays in its type. LLVM needs that to step addresses by
+  /// constants.
+  bool cannot_wrap(const Instruction& sum) const {
+    const __int128 limit = __int128{1} << (sum.getType()->getIntegerBitWidth() - 1);
+    __int128 low = 0, high = 0;
+    for (const Value* operand : sum.operand_values()) {
+      const ValueRange range = range_of(operand);
+      const __int128 margin = rules::span(lanes_.shape(operand));
+      if (!rules::stays_clear(sum.getType()->getIntegerBitWidth(), lanes_.shape(operand), range))
+        return false;
+      low += range.low - margin;
+      high += range.high + margin;
+    }
+    return low >= -limit && high < limit;
   }
 
   void emit_for_each_lane(Instruction& instruction) {
@@ -146,6 +167,10 @@ private:
       lanes_.define_scalar(&call, ballot(operand));
     else if (special == Special::shuffle)
       shuffle(call);
+    else if (special == Special::claim)
+      claim(call);
+    else if (special == Special::bounded)
+      define_either(call, operand);
     else if (shape.is_exact())
       define_either(call, special == Special::follows ? builder_.getTrue() : operand);
     else if (shape.kind == Shape::varying)
@@ -155,6 +180,12 @@ private:
                            builder_.CreateExtractElement(lanes_.vector(operand), uint64_t{0}));
     else
       lanes_.define_vectors(&call, {follows(operand)});
+  }
+
+  void claim(CallInst& call) {
+    const auto broken =
+        std::bit_cast<BrokenClaim>(cast<ConstantInt>(call.getArgOperand(1))->getZExtValue());
+    lanes_.claim(broken.claim, lanes_.vector(call.getArgOperand(0)));
   }
 
   void define_either(CallInst& call, Value* value) {
@@ -212,6 +243,7 @@ private:
   const Layout& layout_;
   Lanes lanes_;
   IRBuilder<>& builder_;
+  DenseSet<const Value*> bases_in_doubt_;
   Function* wide_;
   DenseMap<BasicBlock*, BasicBlock*> starts_;
   DenseMap<BasicBlock*, BasicBlock*> ends_;

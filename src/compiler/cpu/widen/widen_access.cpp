@@ -41,7 +41,7 @@ public:
           [&] { return move_scattered(addresses, true); });
     } else {
       if (lanes_.options().remark)
-        lanes_.options().remark(access_, is_store_ ? "scatter" : "gather");
+        lanes_.options().remark(access_, is_store_ ? Remark::Kind::scatter : Remark::Kind::gather);
       loaded = move_scattered(addresses, false);
     }
     if (!is_store_)

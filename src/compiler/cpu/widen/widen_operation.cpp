@@ -119,6 +119,14 @@ std::optional<Values> widened(Lanes& lanes, Instruction& instruction) {
     return std::nullopt;
   if (instruction.isIntDivRem())
     return Values{divide(lanes, instruction)};
+  const auto address = [&](unsigned index) {
+    return lanes.as_numbers(lanes.vector(instruction.getOperand(index)));
+  };
+  if (isa<PtrToIntInst>(instruction))
+    return Values{builder.CreateZExtOrTrunc(address(0), lanes.vector_type(instruction.getType()))};
+  if (const auto* test = dyn_cast<ICmpInst>(&instruction);
+      test && test->getOperand(0)->getType()->isPointerTy())
+    return Values{builder.CreateICmp(test->getPredicate(), address(0), address(1))};
   Instruction* const copy = instruction.clone();
   copy->mutateType(lanes.vector_type(instruction.getType()));
   for (Use& operand : copy->operands())

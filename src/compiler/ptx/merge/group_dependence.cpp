@@ -44,6 +44,11 @@ void GroupDependence::note_conditional(const Instruction& instruction) {
   spoil_locals(instruction);
 }
 
+void GroupDependence::separate_locals() {
+  spoiled_locals_.insert_range(locals_);
+  update();
+}
+
 void GroupDependence::update() {
   differing_.clear();
   SmallVector<const Instruction*> worklist;
@@ -52,8 +57,7 @@ void GroupDependence::update() {
       worklist.push_back(&instruction);
   while (!worklist.empty()) {
     const Instruction* instruction = worklist.pop_back_val();
-    if (is_marker(instruction, Marker::agree) || is_marker(instruction, Marker::common) ||
-        !differing_.insert(instruction).second)
+    if (unites_groups(instruction) || !differing_.insert(instruction).second)
       continue;
     for (const User* user : instruction->users())
       worklist.push_back(cast<Instruction>(user));

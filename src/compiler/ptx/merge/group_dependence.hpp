@@ -20,6 +20,9 @@ public:
   /// To be called for each instruction that only some of the groups may run.
   void note_conditional(const llvm::Instruction& instruction);
 
+  /// Gives each group its own copy of every local variable, whatever is stored there.
+  void separate_locals();
+
   bool differs(const llvm::Value* value) const { return differing_.contains(value); }
 
 private:

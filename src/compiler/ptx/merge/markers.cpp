@@ -11,7 +11,8 @@ using namespace llvm;
 namespace {
 
 StringRef name_of(Marker marker) {
-  constexpr std::array<StringLiteral, 3> names{"weft.local", "weft.agree", "weft.common"};
+  constexpr std::array<StringLiteral, 4> names{"weft.local", "weft.agree", "weft.common",
+                                               "weft.same"};
   return names[static_cast<size_t>(marker)];
 }
 
@@ -24,15 +25,22 @@ const Function* callee_of(const Value* value) {
 
 CallInst* mark(IRBuilder<>& builder, Marker marker, Value* operand) {
   Module& module = *builder.GetInsertBlock()->getModule();
+  std::string name = name_of(marker).str() + ".";
+  raw_string_ostream(name) << *operand->getType();
   CallInst* call = builder.CreateCall(
-      module.getOrInsertFunction(name_of(marker), operand->getType(), operand->getType()), operand);
+      module.getOrInsertFunction(name, operand->getType(), operand->getType()), operand);
   call->setDoesNotAccessMemory();
   return call;
 }
 
 bool is_marker(const Value* value, Marker marker) {
   const Function* callee = callee_of(value);
-  return callee && callee->getName() == name_of(marker);
+  return callee && callee->getName().starts_with(name_of(marker));
+}
+
+bool unites_groups(const Value* value) {
+  return is_marker(value, Marker::agree) || is_marker(value, Marker::common) ||
+         is_marker(value, Marker::same);
 }
 
 bool is_region_call(const Value* value) {

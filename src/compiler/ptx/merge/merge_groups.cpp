@@ -1,5 +1,7 @@
 #include "compiler/ptx/merge/merge_groups.hpp"
 
+#include "compiler/common/claims.hpp"
+#include "compiler/common/lowered_kernel.hpp"
 #include "compiler/ptx/local_variable.hpp"
 #include "compiler/ptx/merge/markers.hpp"
 #include "compiler/ptx/merge/outline_regions.hpp"
@@ -66,6 +68,23 @@ void gather_stores(Function& entry) {
   }
 }
 
+/// Keeps the local variables apart that the groups would share, and compares what they read there.
+/// False if a branch would then differ, as it may where the kernel looks at their addresses.
+bool verify_shared_locals(Function& entry, GroupDependence& dependence) {
+  for (Instruction& instruction : make_early_inc_range(instructions(entry))) {
+    auto* const load = dyn_cast<LoadInst>(&instruction);
+    if (!load || dependence.differs(load) || load->getPointerAddressSpace() != local_space ||
+        load->getType()->getPrimitiveSizeInBits() == 0)
+      continue;
+    IRBuilder<> builder(load->getNextNode());
+    CallInst* const same = mark(builder, Marker::same, load);
+    load->replaceUsesWithIf(same, [&](const Use& use) { return use.getUser() != same; });
+  }
+  dependence.separate_locals();
+  return none_of(
+      entry, [&](const BasicBlock& block) { return dependence.differs(block.getTerminator()); });
+}
+
 /// Repeats each instruction that differs, once for each group.
 class Interleaver {
 public:
@@ -77,7 +96,7 @@ public:
     for (Instruction& instruction : instructions(entry_)) {
       if (dependence.differs(&instruction))
         originals.push_back(&instruction);
-      else if (is_marker(&instruction, Marker::agree) || is_marker(&instruction, Marker::common))
+      else if (unites_groups(&instruction))
         conditions.push_back(&instruction);
     }
     SmallVector<std::pair<Instruction*, unsigned>> clones;
@@ -162,6 +181,11 @@ private:
         any = builder.CreateOr(any, copy_of(condition, group));
       }
       result = builder.CreateOr(all, builder.CreateNot(any));
+    } else if (is_marker(&marker, Marker::same)) {
+      IRBuilder<> builder(&marker);
+      for (unsigned group = 1; group < factor_; ++group)
+        claim(builder, Claim::shared_by_merged_groups,
+              have_same_bits(builder, result, copy_of(condition, group)));
     }
     marker.replaceAllUsesWith(result);
     marker.eraseFromParent();
@@ -223,7 +247,7 @@ std::optional<Divergence> merge_groups(Function& entry, unsigned dimension, unsi
   gather_stores(entry);
   GroupDependence dependence(entry, dimension);
   const std::optional<Divergence> divergence = outline_regions(entry, dependence);
-  if (!divergence)
+  if (!divergence || (makes_claims(entry) && !verify_shared_locals(entry, dependence)))
     return std::nullopt;
   Interleaver(entry, dimension, factor, merged_already).run(dependence);
   return remove_calls(entry) ? divergence : std::nullopt;

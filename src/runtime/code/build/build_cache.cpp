@@ -36,12 +36,7 @@ std::string key_of(const Request& request) {
   return digest(*installation + digest(encode(request)));
 }
 
-/// A build that looked for no file is the same in every directory, so it is kept under the plain
-/// key. Debug information (-g) records the directory.
-bool depends_on_directory(const BuildRequest& request, const BuildReply& reply) {
-  return !reply.dependencies.empty() || request.options.find("-g") != std::string::npos;
-}
-
+/// A build that is the same in every directory is kept under the plain key instead.
 std::string key_with_directory(const std::string& key, const BuildRequest& request) {
   return digest(key + request.directory);
 }
@@ -117,7 +112,7 @@ std::optional<KernelCode> find_cached(const std::string& key, const CodeRequest&
 
 void store_cached(const std::string& key, const BuildRequest& request, const BuildReply& reply) {
   if (reply.status == BuildReply::Status::success && reply.cacheable)
-    store(depends_on_directory(request, reply) ? key_with_directory(key, request) : key, reply);
+    store(reply.depends_on_directory ? key_with_directory(key, request) : key, reply);
 }
 
 void store_cached(const std::string& key, const CodeRequest& /*request*/, const KernelCode& code) {

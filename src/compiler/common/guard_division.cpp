@@ -1,10 +1,10 @@
-#include "compiler/cpu/scalar/scalar_passes.hpp"
+#include "compiler/common/guard_division.hpp"
 
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
 
-namespace weft::compiler::cpu {
+namespace weft::compiler {
 
 using namespace llvm;
 
@@ -31,4 +31,4 @@ void guard_divisions(Function& function) {
     guard_division(instruction);
 }
 
-} // namespace weft::compiler::cpu
+} // namespace weft::compiler

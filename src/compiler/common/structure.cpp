@@ -1,17 +1,18 @@
-#include "compiler/cpu/prepare/structure.hpp"
+#include "compiler/common/structure.hpp"
 
 #include "compiler/common/pipeline.hpp"
-#include "compiler/cpu/ir/ir_tools.hpp"
+#include "compiler/common/uniformity.hpp"
 
 #include <llvm/ADT/PostOrderIterator.h>
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/IR/Dominators.h>
+#include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/MDBuilder.h>
 #include <llvm/IR/ProfDataUtils.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 #include <llvm/Transforms/Utils/Local.h>
 
-namespace weft::compiler::cpu {
+namespace weft::compiler {
 namespace {
 
 using namespace llvm;
@@ -188,8 +189,7 @@ std::vector<Construct> read_sequence(BasicBlock* block, BasicBlock* end, bool in
 
 void structurise(Function& region) {
   run_function_passes(region, "lower-switch");
-  removeUnreachableBlocks(region);
-  run_function_passes(region, "fix-irreducible,loop-simplify,lcssa");
+  close_loops(region);
   Structuriser(region).run();
   for (BasicBlock& block : make_early_inc_range(region))
     MergeBlockIntoPredecessor(&block);
@@ -200,4 +200,4 @@ std::vector<Construct> read_structure(Function& region) {
   return read_sequence(&region.front(), nullptr, false);
 }
 
-} // namespace weft::compiler::cpu
+} // namespace weft::compiler

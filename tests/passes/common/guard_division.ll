@@ -1,4 +1,4 @@
-; RUN: weft-opt cpu-guard-divisions %s | FileCheck %s
+; RUN: weft-opt guard-divisions %s | FileCheck %s
 
 ; CHECK-LABEL: @unsigned
 ; CHECK: [[SAFE:%.*]] = call i32 @llvm.umax.i32(i32 {{.*}}, i32 1)

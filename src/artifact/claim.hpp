@@ -1,0 +1,46 @@
+// What code that is built with -cl-weft-verify-facts asserts, and how it reports.
+//
+// The records in such a launch's printf buffer follow a table of 64-bit words: a BrokenClaim, then
+// the first and the last-plus-one address of each argument's memory.
+#pragma once
+
+#include "artifact/launch.hpp"
+
+#include <string>
+
+namespace weft {
+
+/// The facts that an analysis or a pass gives to later ones.
+enum class Claim : uint32_t {
+  none,
+  distinct_buffers,
+  own_object,
+  shared_by_group,
+  shape_of_sum,
+  shape_of_bitwise,
+  shape_of_shift,
+  shape_of_cast,
+  shape_of_address,
+  low_bits,
+  range,
+  bounded_index,
+  narrowed_address,
+  lane_addresses,
+  lanes_together,
+  shared_by_merged_groups,
+};
+
+struct BrokenClaim {
+  Claim claim = Claim::none;
+  uint32_t line = 0; ///< In the source; 0 if it is not known
+};
+
+std::string describe(BrokenClaim broken);
+
+/// Both are in bytes from the start of the printf buffer.
+constexpr uint64_t broken_claim_offset = sizeof(PrintfHeader);
+constexpr uint64_t argument_bounds_offset(uint64_t argument) {
+  return broken_claim_offset + (1 + 2 * argument) * sizeof(uint64_t);
+}
+
+} // namespace weft
