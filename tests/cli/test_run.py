@@ -62,6 +62,20 @@ class Binaries(CommandTest):
         expected = [(i // 32 * 32 + 31 - i % 32) ** 2 + math.isqrt(i) + 3 for i in range(64)]
         self.assertEqual(results, ["released:", *map(str, expected)])
 
+    def test_one_that_commit_1f79d77_wrote_still_runs(self):
+        """Nor this one. `strings` shows its source: collectives, pointers, atomics and printf."""
+        lines = self.weft("run", "--", HOST, KERNELS / "release-1f79d77.bin").stdout.splitlines()
+        mirrored = [i // 32 * 32 + 31 - i % 32 for i in range(64)]
+        expected = {
+            "sums": [sum(range(i // 32 * 32, i + 1)) + 40 for i in range(64)],
+            "pointers": [
+                (j * (1, 2, 3, 5)[j % 4] if i % 2 else i) + i // 4 for i, j in enumerate(mirrored)
+            ],
+            "counts": [22, 21, 21, *[0] * 61],
+        }
+        printed = [f"{name}: {' '.join(map(str, values))}" for name, values in expected.items()]
+        self.assertCountEqual(lines, [*printed, "item 5"])
+
 
 if __name__ == "__main__":
     unittest.main()

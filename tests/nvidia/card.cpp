@@ -1,7 +1,5 @@
 #include "card.hpp"
 
-#include <dlfcn.h>
-
 #include <iostream>
 
 namespace weft::test {
@@ -9,13 +7,6 @@ namespace weft::test {
 bool has_real_card() {
   const char* device = std::getenv("WEFT_TEST_DEVICE");
   return device && std::string_view(device) == "gpu";
-}
-
-void use_mock_driver() {
-  // A library that is already loaded answers a later request for its name.
-  for (const char* name : {"libcuda.so.1", "libnvidia-ml.so.1"})
-    if (!dlopen((build_directory() / "tests/nvidia/mock" / name).c_str(), RTLD_NOW | RTLD_GLOBAL))
-      throw std::runtime_error(dlerror());
 }
 
 cl_device_id first_device(cl_device_type type) {

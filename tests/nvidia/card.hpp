@@ -7,9 +7,6 @@ namespace weft::test {
 
 bool has_real_card();
 
-/// Makes this process find the mock driver. Nothing may have listed devices yet.
-void use_mock_driver();
-
 cl_device_id gpu();
 /// The first device of a type; null if there is none.
 cl_device_id first_device(cl_device_type type);

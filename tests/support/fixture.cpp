@@ -1,8 +1,11 @@
 #include "fixture.hpp"
 
 #include <algorithm>
+#include <dlfcn.h>
+#include <fstream>
 #include <mutex>
 #include <stdexcept>
+#include <unistd.h>
 #include <utility>
 
 namespace weft::test {
@@ -34,6 +37,32 @@ std::filesystem::path build_directory() {
   while (!exists(folder / "lib/libweft.so") && folder.has_relative_path())
     folder = folder.parent_path();
   return folder;
+}
+
+/// The build's own .icd file won't do, since it holds an
+/// absolute path and the tree may have been moved.
+void select_weft() {
+  const std::filesystem::path build = build_directory();
+  const std::filesystem::path vendors = build / "test-vendors";
+  const std::filesystem::path draft = vendors / std::to_string(getpid());
+  create_directories(vendors);
+  std::ofstream(draft) << (build / "lib/libweft.so").string() << '\n';
+  rename(draft, vendors / "weft.icd"); // Other tests may be reading it.
+  setenv("OCL_ICD_VENDORS", (vendors / "").c_str(), 1);
+  unsetenv("OCL_ICD_FILENAMES");
+}
+
+void use_mock_driver() {
+  // A library that is already loaded answers a later request for its name.
+  for (const char* name : {"libcuda.so.1", "libnvidia-ml.so.1"})
+    if (!dlopen((build_directory() / "tests/nvidia/mock" / name).c_str(), RTLD_NOW | RTLD_GLOBAL))
+      throw std::runtime_error(dlerror());
+}
+
+void use_simulated_card() {
+  setenv("MOCK_CUDA_RUNS_PTX", "1", 1);
+  setenv("WEFT_TEST_DEVICE", "gpu", 1);
+  use_mock_driver();
 }
 
 void check(cl_int code, std::source_location where) {

@@ -25,6 +25,14 @@ namespace weft::test {
 /// The root of the build tree that holds the running test.
 std::filesystem::path build_directory();
 
+// These come before the first OpenCL call.
+/// Selects this build's library alone. The tests' main() does so.
+void select_weft();
+/// Loads the stand-ins for NVIDIA's libraries.
+void use_mock_driver();
+/// The same, and makes the test device a card that runs its kernels in a simulator.
+void use_simulated_card();
+
 void check(cl_int code, std::source_location where = std::source_location::current());
 
 /// Pass it as errcode_ret: it checks the code at the end of the statement.

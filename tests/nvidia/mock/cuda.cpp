@@ -1,11 +1,13 @@
 // A stand-in for libcuda.so.1, for testing the host's side without a card.
 //
 // A stream does one step each time it is asked how far it has got, and no more, so work that
-// was not ordered shows as wrong data. It cannot run PTX: a kernel does nothing, unless its name
-// starts with "fault". MOCK_CUDA_VERSION and MOCK_CUDA_CARDS ("90,61") describe the machine.
+// was not ordered shows as wrong data. A kernel does nothing, unless its name starts with "fault",
+// or MOCK_CUDA_RUNS_PTX is set: then it is simulated. MOCK_CUDA_VERSION and MOCK_CUDA_CARDS
+// ("90,61") describe the machine.
 #include "cards.hpp"
 #include "devices/cuda/driver_api.hpp"
 #include "devices/cuda/mover_kernel.hpp"
+#include "ptx/simulator.hpp"
 
 #include <chrono>
 #include <cstring>
@@ -24,6 +26,7 @@ struct OpaqueModule {
 struct OpaqueFunction {
   std::string name;
   uint64_t element_size;
+  std::shared_ptr<const ptx::Kernel> simulated;
 };
 struct OpaqueStream {
   std::deque<std::function<void()>> steps;
@@ -44,6 +47,7 @@ struct Card {
   std::mutex mutex;
   bool started = false;
   Result fault = Result::success;
+  std::string cause = "an illegal memory access";
   std::map<uint64_t, size_t> ranges;
   std::map<uint64_t, size_t> on_card;
   size_t used = 0;
@@ -134,6 +138,26 @@ void move_box(const MoverParameters& box, uint64_t size) {
   }
 }
 
+bool is_allocated(uint64_t address, uint64_t size) {
+  const auto [start, bytes] = range_of(address);
+  return address + size <= start + bytes;
+}
+
+Result simulate(const ptx::Kernel& kernel, ptx::Grid grid, void** parameters, StreamHandle stream) {
+  for (const auto [offset, size] : kernel.parameters) {
+    grid.parameters.resize(offset + size);
+    std::memcpy(&grid.parameters[offset], *parameters++, size);
+  }
+  return enqueue(stream, [&kernel, grid] {
+    try {
+      ptx::run(kernel, grid);
+    } catch (const std::exception& error) {
+      card.fault = Result::illegal_address;
+      card.cause = error.what();
+    }
+  });
+}
+
 template <class Value, class Given>
 Result give(Value* place, Given value) {
   *place = value;
@@ -167,7 +191,7 @@ Result cuDriverGetVersion(int* version) {
   return give(version, given ? std::stoi(given) : 12080);
 }
 Result cuGetErrorString(Result result, const char** text) {
-  return give(text, result == Result::illegal_address ? "an illegal memory access" : "an error");
+  return give(text, result == Result::illegal_address ? card.cause.c_str() : "an error");
 }
 Result cuDeviceGetCount(int* count) {
   return give(count, mock_cards().size());
@@ -291,7 +315,11 @@ Result cuModuleGetFunction(FunctionHandle* function, ModuleHandle module, const 
     size /= 2;
   if (module->ptx.find(std::string(".entry ") + name + "(") == std::string::npos)
     return Result{500};
-  return in_context([&] { return give(function, &card.functions.emplace_back(name, size)); });
+  std::shared_ptr<const ptx::Kernel> simulated;
+  if (size == 0 && std::getenv("MOCK_CUDA_RUNS_PTX"))
+    simulated = std::make_shared<ptx::Kernel>(ptx::parse(module->ptx));
+  return in_context(
+      [&] { return give(function, &card.functions.emplace_back(name, size, simulated)); });
 }
 Result cuFuncGetAttribute(int* value, FunctionAttribute, FunctionHandle) {
   return give(value, 0);
@@ -304,13 +332,18 @@ Result cuOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, FunctionHandle, 
   return give(blocks, 2048 / threads);
 }
 Result cuLaunchKernel(FunctionHandle function, unsigned grid_x, unsigned grid_y, unsigned grid_z,
-                      unsigned block_x, unsigned block_y, unsigned block_z, unsigned,
+                      unsigned block_x, unsigned block_y, unsigned block_z, unsigned shared_bytes,
                       StreamHandle stream, void** parameters, void**) {
   if (grid_x >> 31 || grid_y >> 16 || grid_z >> 16 || block_x * block_y * block_z > 1024)
     return Result::invalid_value;
   if (const uint64_t size = function->element_size)
     return enqueue(
         stream, [box = *static_cast<MoverParameters*>(*parameters), size] { move_box(box, size); });
+  if (function->simulated)
+    return simulate(
+        *function->simulated,
+        {{grid_x, grid_y, grid_z}, {block_x, block_y, block_z}, shared_bytes, {}, is_allocated},
+        parameters, stream);
   return enqueue(stream, [function] {
     if (function->name.starts_with("fault"))
       card.fault = Result::illegal_address;
