@@ -40,6 +40,8 @@ struct KernelInfo {
   std::array<uint32_t, 3> required_local_size{}; ///< Zeros if there is none
   uint64_t local_memory = 0;                     ///< Bytes, without local arguments
   uint64_t private_memory = 0;                   ///< Bytes for each work-item, an estimate
+  uint32_t sub_group_size = 0; ///< The device's, unless the kernel requires another
+  bool requires_sub_group_size = false;
   bool needs_uniform_groups = true;
   /// False if nothing in the kernel depends on how the range is cut into work-groups.
   bool observes_groups = true;
@@ -48,12 +50,14 @@ struct KernelInfo {
   bool calls_host = false; ///< It calls into the program's HostLibrary
   bool flushes_denormals = false;
   bool verifies_facts = false; ///< Its code asserts what the compiler relies on (see claim.hpp)
+  bool recurses = false;       ///< It can run out of stack, which it reports as a broken claim
 
   template <class Archive>
   void serialize(Archive& archive) {
     archive(name, attributes, arguments, argument_block_size, required_local_size, local_memory,
-            private_memory, needs_uniform_groups, observes_groups, uses_sub_groups, uses_printf,
-            calls_host, flushes_denormals, verifies_facts);
+            private_memory, sub_group_size, requires_sub_group_size, needs_uniform_groups,
+            observes_groups, uses_sub_groups, uses_printf, calls_host, flushes_denormals,
+            verifies_facts, recurses);
   }
 };
 

@@ -19,6 +19,7 @@ constexpr std::pair<const char*, unsigned CodeOptions::*> flags[] = {
     {"weft.exact-divide-sqrt", &CodeOptions::exact_divide_sqrt},
     {"weft.max-registers", &CodeOptions::max_registers},
     {"weft.verify-facts", &CodeOptions::verify_facts},
+    {"weft.keep-calls", &CodeOptions::keep_calls},
 };
 
 } // namespace

@@ -15,6 +15,7 @@ struct CodeOptions {
   unsigned exact_divide_sqrt = 0;
   unsigned max_registers = 0;
   unsigned verify_facts = 0;
+  unsigned keep_calls = 0;
 };
 
 /// Adds to the options that the module has already. Linking modules unites their options.

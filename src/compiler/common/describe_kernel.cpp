@@ -203,6 +203,7 @@ KernelInfo describe_kernel(Function& kernel, const Target& target) {
   KernelInfo info;
   info.name = kernel.getName();
   info.observes_groups = false;
+  info.sub_group_size = target.sub_group_size;
   const CodeOptions options = recorded_options(*kernel.getParent());
   info.flushes_denormals = options.flush_denormals != 0;
   // The code for the checker and the debugger relies on no analysis.

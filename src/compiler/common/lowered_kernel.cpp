@@ -21,8 +21,8 @@
 #include "compiler/common/primitives.hpp"
 #include "compiler/common/program_variables.hpp"
 
+#include "compiler/common/load_kernel.hpp"
 #include <CL/cl.h>
-#include <llvm/Bitcode/BitcodeReader.h>
 #include <llvm/IR/DebugInfo.h>
 #include <llvm/IR/InstIterator.h>
 
@@ -31,26 +31,6 @@ namespace weft::compiler {
 using namespace llvm;
 
 namespace {
-
-/// Loads the bodies of only those functions that the kernel can reach.
-std::unique_ptr<Module> load_kernel(LLVMContext& context, const CodeRequest& request) {
-  Expected<std::unique_ptr<Module>> loaded =
-      getLazyBitcodeModule(MemoryBufferRef(request.module, request.kernel), context);
-  if (!loaded)
-    throw CompileError("error: the module is damaged: " + toString(loaded.takeError()));
-  std::unique_ptr<Module> module = std::move(*loaded);
-  Function* kernel = module->getFunction(request.kernel);
-  if (!kernel || kernel->isDeclaration() || kernel->getCallingConv() != CallingConv::SPIR_KERNEL)
-    throw CompileError("error: the program has no kernel '" + request.kernel + "'");
-
-  reachable_functions(*kernel);
-  for (Function& function : *module)
-    if (function.isMaterializable())
-      function.deleteBody();
-  if (llvm::Error error = module->materializeAll())
-    throw CompileError("error: the module is damaged: " + toString(std::move(error)));
-  return module;
-}
 
 /// Erases all that the kernel does not use. A name of the program's can then not capture a call
 /// that a built-in makes.

@@ -49,6 +49,8 @@ bool take_shared_option(StringRef word, BuildOptions& options) {
     options.code.no_vectorise = 1;
   else if (word == "-cl-weft-always-vectorise")
     options.code.always_vectorise = 1;
+  else if (word == "-cl-weft-keep-calls")
+    options.code.keep_calls = 1;
   else if (word == "-cl-weft-verify-facts")
     options.code.verify_facts = 1;
   else if (is_contained({"-cl-no-signed-zeros", "-cl-unsafe-math-optimizations",
