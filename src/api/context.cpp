@@ -45,7 +45,7 @@ Properties checked_properties(const cl_context_properties* list,
     case CL_CGL_SHAREGROUP_KHR:
       return require(!pointer, CL_INVALID_OPERATION, "Weft reaches OpenGL through EGL or GLX only");
     default:
-      fail(unknown_code, "property {:#x} is not supported", name);
+      throw Error::unknown(unknown_code, fmt::format("property {:#x} is not supported", name));
     }
   });
   require(!found.egl_display || !found.glx_display, CL_INVALID_OPERATION,
@@ -71,7 +71,8 @@ Ref<Context> create_context(std::vector<Ref<DeviceHandle>> devices, Properties p
   Ref<DeviceHandle> gl_device;
   try {
     for (const Ref<DeviceHandle>& device : devices)
-      device->info();
+      require(device->info().obstacle.empty(), CL_DEVICE_NOT_AVAILABLE, "{}",
+              device->info().obstacle);
     if (properties.gl_context) {
       gl = share_with_gl(properties);
       gl_device = device_of_gl(*gl, devices);
@@ -110,6 +111,9 @@ cl_context clCreateContextFromType(const cl_context_properties* properties,
     check_optional_callback(pfn_notify, user_data);
     auto members = devices_of_type(device_type);
     require(!members.empty(), CL_DEVICE_NOT_FOUND, "there is no device of type {:#x}", device_type);
+    const auto is_missing = [](const auto& device) { return !device->info().obstacle.empty(); };
+    if (!std::ranges::all_of(members, is_missing))
+      std::erase_if(members, is_missing);
     return create_context(std::move(members), std::move(kept), pfn_notify, user_data);
   });
 }

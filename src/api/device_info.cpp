@@ -71,6 +71,7 @@ bool identity(const DeviceHandle& device, cl_device_info name, Answer answer) {
   case CL_DEVICE_NODE_MASK_KHR:
     return answer.put<cl_uint>(0);
   case CL_DEVICE_AVAILABLE:
+    return answer.put<cl_bool>(device.info().obstacle.empty());
   case CL_DEVICE_COMPILER_AVAILABLE:
   case CL_DEVICE_LINKER_AVAILABLE:
   case CL_DEVICE_ENDIAN_LITTLE:
@@ -404,6 +405,7 @@ cl_int clGetDeviceInfo(cl_device_id handle, cl_device_info param_name, size_t si
          {identity, execution, memory, images, arithmetic, atomics, language, partitioning, absent})
       if (family(device, param_name, {info}))
         return;
-    unknown_query(param_name);
+    // Khronos numbers many extensions' queries among those of the core.
+    unknown_query(param_name, param_name >= CL_DEVICE_TYPE);
   });
 }

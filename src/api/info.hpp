@@ -49,8 +49,13 @@ private:
   size_t* size_ret_;
 };
 
-[[noreturn]] inline void unknown_query(cl_uint name) {
-  fail(CL_INVALID_VALUE, "param_name {:#x} is not a query of this call", name);
+/// Vendors' names start here, and those of most extensions.
+constexpr cl_uint first_extension_name = 0x2000;
+
+[[noreturn]] inline void unknown_query(cl_uint name, bool may_be_extension = false) {
+  const std::string message = fmt::format("param_name {:#x} is not a query of this call", name);
+  throw may_be_extension || name >= first_extension_name ? Error::unknown(CL_INVALID_VALUE, message)
+                                                         : Error(CL_INVALID_VALUE, message);
 }
 
 } // namespace weft

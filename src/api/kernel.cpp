@@ -176,8 +176,9 @@ cl_int clSetKernelExecInfo(cl_kernel handle, cl_kernel_exec_info param_name, siz
     if (param_name == CL_KERNEL_EXEC_INFO_SVM_PTRS)
       return require(size % sizeof(void*) == 0 && (value || size == 0), CL_INVALID_VALUE,
                      "param_value is not a list of pointers");
-    require(param_name == CL_KERNEL_EXEC_INFO_SVM_FINE_GRAIN_SYSTEM, CL_INVALID_VALUE,
-            "param_name {:#x} is unknown", param_name);
+    if (param_name != CL_KERNEL_EXEC_INFO_SVM_FINE_GRAIN_SYSTEM)
+      throw Error::unknown(CL_INVALID_VALUE,
+                           fmt::format("param_name {:#x} is unknown", param_name));
     require(value && size == sizeof(cl_bool), CL_INVALID_VALUE, "param_value is not a cl_bool");
     const auto has_system_svm = [](const Ref<DeviceHandle>& device) {
       return svm_capabilities(*device) & CL_DEVICE_SVM_FINE_GRAIN_SYSTEM;

@@ -145,8 +145,8 @@ std::atomic<pid_t> counting_process = 0;
 } // namespace
 
 void report_failed_call(const char* function, const Error& error) {
-  // That is an answer to a question, not a mistake.
-  if (!checking() || error.code() == CL_DEVICE_NOT_FOUND)
+  // These are answers to questions, not mistakes.
+  if (!checking() || error.code() == CL_DEVICE_NOT_FOUND || error.answers_probe())
     return;
   const std::string_view rule = error.what();
   std::string identity = fmt::format("{} {} {}", function, error.code(), rule);

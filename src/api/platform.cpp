@@ -56,9 +56,13 @@ std::vector<Ref<DeviceHandle>> weft::devices_of_type(cl_device_type type) {
   require(type == CL_DEVICE_TYPE_ALL || (type != 0 && !(type & ~known)), CL_INVALID_DEVICE_TYPE,
           "device_type {:#x} is not a type of device", type);
   const std::vector<DeviceHandle*>& all = Platform::instance().devices();
+  const auto usual =
+      type != CL_DEVICE_TYPE_ALL && (type & CL_DEVICE_TYPE_DEFAULT)
+          ? std::ranges::find_if(all, [](auto* device) { return device->info().obstacle.empty(); })
+          : all.end();
   std::vector<Ref<DeviceHandle>> found;
   for (DeviceHandle* device : all)
-    if (type & (device->device().type() | (device == all.front() ? CL_DEVICE_TYPE_DEFAULT : 0)))
+    if ((type & device->device().type()) || (usual != all.end() && device == *usual))
       found.emplace_back(device);
   return found;
 }
@@ -102,7 +106,7 @@ WEFT_EXPORT cl_int clGetPlatformInfo(cl_platform_id platform, cl_platform_info p
     case CL_PLATFORM_ICD_SUFFIX_KHR:
       return info.text("WEFT");
     default:
-      unknown_query(param_name);
+      unknown_query(param_name, param_name >= CL_PLATFORM_PROFILE && param_name < CL_DEVICE_TYPE);
     }
   });
 }
@@ -112,7 +116,8 @@ cl_int clGetDeviceIDs(cl_platform_id platform, cl_device_type device_type, cl_ui
   bool any = false;
   const cl_int code = entry(platform, [&] {
     checked(platform);
-    const std::vector<Ref<DeviceHandle>> found = devices_of_type(device_type);
+    std::vector<Ref<DeviceHandle>> found = devices_of_type(device_type);
+    std::erase_if(found, [](const auto& device) { return device->device().has_failed(); });
     check_output_list(num_entries, devices, num_devices);
     for (size_t index = 0; devices && index < found.size() && index < num_entries; ++index)
       devices[index] = found[index]->handle();
@@ -134,11 +139,8 @@ cl_int clCreateSubDevices(cl_device_id in_device, const cl_device_partition_prop
       require(num_devices >= partition.sizes.size(), CL_INVALID_VALUE,
               "num_devices is {}, but the partition makes {}", num_devices, partition.sizes.size());
       std::vector<Ref<DeviceHandle>> parts;
-      uint32_t first = 0;
-      for (const uint32_t size : partition.sizes) {
-        parts.push_back(make<DeviceHandle>(parent, first, size, partition.properties));
-        first += size;
-      }
+      for (const uint32_t size : partition.sizes)
+        parts.push_back(make<DeviceHandle>(parent, size, partition.properties));
       for (Ref<DeviceHandle>& part : parts)
         *out_devices++ = part.leak();
     }

@@ -27,8 +27,9 @@ Ref<Queue> create_queue(cl_context context_handle, cl_device_id device_handle,
   auto properties = read_properties(list, CL_INVALID_VALUE, [&](uint64_t name, uint64_t value) {
     if (name == CL_QUEUE_PROPERTIES)
       flags = value;
-    else
-      require(name == CL_QUEUE_SIZE, CL_INVALID_VALUE, "{:#x} is not a property of queues", name);
+    else if (name != CL_QUEUE_SIZE)
+      throw Error::unknown(CL_INVALID_VALUE,
+                           fmt::format("{:#x} is not a property of queues", name));
     sized |= name == CL_QUEUE_SIZE;
   });
   check_flags(flags);

@@ -48,7 +48,7 @@ struct Dependency {
 };
 
 struct BuildReply {
-  enum class Status : uint8_t { success, failure, invalid_options, invalid_module };
+  enum class Status : uint8_t { success, failure, invalid_options, unknown_option, invalid_module };
 
   Status status = Status::failure;
   std::string log;

@@ -1,34 +1,27 @@
 #include "artifact/finding.hpp"
 
 #include "artifact/wire.hpp"
-#include "support/descriptor.hpp"
-#include "support/files.hpp"
 
+#include "support/per_process.hpp"
+#include "support/record_file.hpp"
 #include <cstdio>
 #include <cstring>
-#include <fcntl.h>
 
 namespace weft {
 namespace {
 
 /// `finding` may be null.
-void append(const Finding* finding) noexcept {
+void append(const Finding* finding) noexcept try {
   if (!checking())
     return;
-  try {
-    const Descriptor file(
-        open(settings().check.c_str(), O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0666));
-    if (!file)
-      throw_system_error("cannot write " + settings().check.string());
-    Bytes record = finding != nullptr ? encode(*finding) : Bytes();
-    const uint64_t size = record.size();
-    record.insert(0, reinterpret_cast<const char*>(&size), sizeof size);
-    write_all(file.get(), record);
-  } catch (const std::exception& error) {
-    std::fprintf(stderr, "weft: WEFT_CHECK: %s\n", error.what());
-    if (finding != nullptr)
-      std::fprintf(stderr, "weft: %s\n", finding->message.c_str());
-  }
+  static PerProcess<RecordFile> file;
+  Bytes record = finding != nullptr ? encode(*finding) : Bytes();
+  const uint64_t size = record.size();
+  record.insert(0, reinterpret_cast<const char*>(&size), sizeof size);
+  if (!file.get("WEFT_CHECK", settings().check).append(record) && finding != nullptr)
+    std::fprintf(stderr, "weft: %s\n", finding->message.c_str());
+} catch (const std::exception& error) {
+  std::fprintf(stderr, "weft: WEFT_CHECK: %s\n", error.what());
 }
 
 } // namespace

@@ -10,6 +10,7 @@
 
 #include <fmt/format.h>
 
+#include "cli/output_file.hpp"
 #include <algorithm>
 #include <charconv>
 #include <set>
@@ -181,11 +182,10 @@ int build(const BuildArguments& arguments) {
                       .source = request.input == BuildRequest::Input::source ? request.source : "",
                       .options = request.options});
 
-  std::fflush(stdout);
   if (to_stdout)
-    write_all(STDOUT_FILENO, emitted);
+    write_all(STDOUT_FILENO, emitted, "the output");
   else if (!emit.empty())
-    write_file(arguments.output, emitted);
+    OutputFile(arguments.output).write([&](std::FILE* file) { fmt::print(file, "{}", emitted); });
   return 0;
 }
 

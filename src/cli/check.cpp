@@ -2,13 +2,14 @@
 #include "artifact/finding_text.hpp"
 #include "cli/commands.hpp"
 #include "cli/launch.hpp"
-#include "cli/report_file.hpp"
 #include "cli/text.hpp"
 #include "support/files.hpp"
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
+#include "cli/output_file.hpp"
+#include "cli/raw_record.hpp"
 #include <algorithm>
 #include <map>
 
@@ -81,7 +82,7 @@ int debug(const Words& program) {
 int check(const CheckArguments& arguments, const Words& program) {
   select_weft();
   make_programs_build_from_source();
-  std::optional<ReportFile> json_file;
+  std::optional<OutputFile> json_file;
   if (!arguments.json.empty())
     json_file.emplace(arguments.json);
   const RawRecord record("WEFT_CHECK");
@@ -100,19 +101,23 @@ int check(const CheckArguments& arguments, const Words& program) {
   }
   if (!findings.empty())
     fmt::print(stderr, "\nweft check: {} found\n", count_text(findings.size(), "fault", "faults"));
-  else if (record.was_used())
+  if (!record.is_whole())
+    fmt::print(stderr, "weft check: the report is not complete, since records were lost\n");
+  else if (findings.empty() && record.was_used())
     fmt::print(stderr, "weft check: no fault found\n");
-  else
+  else if (findings.empty())
     fmt::print(stderr, "weft check: nothing was checked, since the program did not use Weft\n");
 
   if (json_file) {
-    const Json whole = {
-        {"exit_status", status}, {"used_weft", record.was_used()}, {"faults", list}};
+    const Json whole = {{"exit_status", status},
+                        {"used_weft", record.was_used()},
+                        {"complete", record.is_whole()},
+                        {"faults", list}};
     json_file->write([&](std::FILE* file) {
       fmt::print(file, "{}\n", whole.dump(2, ' ', false, Json::error_handler_t::replace));
     });
   }
-  return status != 0 ? status : findings.empty() ? 0 : 1;
+  return status != 0 ? status : findings.empty() && record.is_whole() ? 0 : 1;
 }
 
 } // namespace weft::cli

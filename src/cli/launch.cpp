@@ -33,6 +33,8 @@ fs::path vendors_folder() {
   if (registers(vendors, entry))
     return vendors;
   vendors = user_scratch_directory() / ("vendors-" + digest(entry).substr(0, 12));
+  if (registers(vendors, entry))
+    return vendors;
   make_private_directories(vendors);
   replace_file(vendors / "weft.icd", entry);
   return vendors;

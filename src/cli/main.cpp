@@ -2,6 +2,8 @@
 
 #include <CLI/CLI.hpp>
 
+#include "support/files.hpp"
+#include <csignal>
 #include <cstdio>
 #include <cstring>
 
@@ -114,10 +116,12 @@ int dispatch(int argc, char** argv) {
 } // namespace weft::cli
 
 int main(int argc, char** argv) {
+  // A write past `ulimit -f` then fails with a message. Unlike SIG_IGN, this ends at exec.
+  std::signal(SIGXFSZ, [](int) {});
   try {
     const int status = weft::cli::dispatch(argc, argv);
-    if (std::fflush(stdout) != 0)
-      throw std::system_error(errno, std::generic_category(), "cannot write the output");
+    if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0)
+      weft::throw_system_error("cannot write the output");
     return status;
   } catch (const std::exception& error) {
     std::fprintf(stderr, "weft: %s\n", error.what());

@@ -34,6 +34,8 @@ KernelCode generate(const CodeRequest& request) {
                : back_end(lower_kernel(context, request), request);
   } catch (const CompileError& error) {
     code.log = std::string(error.what()) + "\n";
+  } catch (const std::system_error& error) {
+    code.log = fmt::format("error: {}\n", error.what());
   }
   if (!code.ir.empty())
     code.ir.insert(0, promises_of(request.variant));

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <sys/stat.h>
 #include <unistd.h>
 #include <utility>
 
@@ -26,6 +27,36 @@ public:
 
 private:
   int number_ = -1;
+};
+
+/// A descriptor that is kept for long. A daemon closes all that it does not know, and the number
+/// may then come to name one of its own files.
+class KeptDescriptor {
+public:
+  KeptDescriptor() = default;
+  KeptDescriptor(const KeptDescriptor&) = delete;
+  KeptDescriptor& operator=(const KeptDescriptor&) = delete;
+  ~KeptDescriptor() { keep({}); }
+
+  void keep(Descriptor descriptor) {
+    if (!still_ours())
+      descriptor_.release();
+    descriptor_ = std::move(descriptor);
+    if (descriptor_)
+      fstat(get(), &identity_);
+  }
+
+  int get() const { return descriptor_.get(); }
+
+  bool still_ours() const {
+    struct stat now{};
+    return descriptor_ && fstat(get(), &now) == 0 && now.st_dev == identity_.st_dev &&
+           now.st_ino == identity_.st_ino;
+  }
+
+private:
+  Descriptor descriptor_;
+  struct stat identity_{};
 };
 
 } // namespace weft

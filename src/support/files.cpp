@@ -2,8 +2,10 @@
 
 #include "support/descriptor.hpp"
 
+#include "support/limits.hpp"
 #include <algorithm>
 #include <fcntl.h>
+#include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
 #include <system_error>
@@ -11,9 +13,13 @@
 namespace weft {
 namespace {
 
-[[noreturn]] void fail(int code, const char* verb, const std::filesystem::path& path) {
+[[noreturn]] void fail(int code, const std::string& action) {
   throw std::system_error(code, std::generic_category(),
-                          std::string("cannot ") + verb + " '" + path.string() + "'");
+                          code == EFBIG ? action + note_on_file_limit() : action);
+}
+
+[[noreturn]] void fail(int code, const char* verb, const std::filesystem::path& path) {
+  fail(code, std::string("cannot ") + verb + " '" + path.string() + "'");
 }
 
 uint64_t size_of(int descriptor) {
@@ -45,8 +51,10 @@ int try_read(int descriptor, uint64_t limit, Bytes& bytes) {
 
 int try_write(int descriptor, std::string_view bytes) {
   rlimit limit{};
+  struct stat status{};
   if (getrlimit(RLIMIT_FSIZE, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY &&
-      size_of(descriptor) + bytes.size() > limit.rlim_cur)
+      fstat(descriptor, &status) == 0 && S_ISREG(status.st_mode) &&
+      status.st_size + bytes.size() > limit.rlim_cur)
     return EFBIG;
   while (!bytes.empty()) {
     const ssize_t count = TEMP_FAILURE_RETRY(write(descriptor, bytes.data(), bytes.size()));
@@ -80,12 +88,6 @@ Bytes read_all(int descriptor, uint64_t limit) {
   return bytes;
 }
 
-void write_file(const std::filesystem::path& path, std::string_view bytes) {
-  const int file = open(path.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
-  if (const int error = file >= 0 ? try_write_and_close(file, bytes) : errno)
-    fail(error, "write", path);
-}
-
 void replace_file(const std::filesystem::path& path, std::string_view bytes) {
   std::string temporary = path.string() + ".XXXXXX";
   const int file = mkostemp(temporary.data(), O_CLOEXEC);
@@ -100,9 +102,28 @@ void replace_file(const std::filesystem::path& path, std::string_view bytes) {
   }
 }
 
-void write_all(int descriptor, std::string_view bytes) {
+void write_all(int descriptor, std::string_view bytes, std::string_view what) {
   if (const int error = try_write(descriptor, bytes))
-    throw std::system_error(error, std::generic_category(), "cannot write");
+    fail(error, "cannot write " + std::string(what));
+}
+
+Descriptor memory_file(const char* what, std::string_view bytes) {
+  Descriptor file(memfd_create(what, MFD_CLOEXEC));
+  if (!file)
+    fail(errno, std::string("cannot make a file in memory for ") + what);
+  write_all(file.get(), bytes, what);
+  return file;
+}
+
+std::filesystem::path descriptor_folder() {
+  // The links give the numbers that /proc uses, which in a PID namespace may not be getpid()'s.
+  const std::filesystem::path proc = "/proc";
+  std::error_code error;
+  std::filesystem::path folder = proc / read_symlink(proc / "self", error) / "fd";
+  // Once the main thread has ended, the process's own folder is empty.
+  if (read_symlink(proc / "self/cwd", error).empty())
+    folder = proc / read_symlink(proc / "thread-self", error) / "fd";
+  return folder;
 }
 
 void make_private_directories(const std::filesystem::path& path) {
@@ -117,7 +138,7 @@ void make_private_directories(const std::filesystem::path& path) {
 
 void throw_system_error(std::string_view action) {
   const int code = errno;
-  throw std::system_error(code, std::generic_category(), std::string(action));
+  fail(code, std::string(action));
 }
 
 } // namespace weft

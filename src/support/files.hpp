@@ -3,6 +3,7 @@
 
 #include "support/bytes.hpp"
 
+#include "support/descriptor.hpp"
 #include <filesystem>
 #include <string_view>
 
@@ -14,14 +15,19 @@ Bytes read_file(const std::filesystem::path& path, uint64_t limit = UINT64_MAX);
 /// From the descriptor's position to its end.
 Bytes read_all(int descriptor, uint64_t limit = UINT64_MAX);
 
-void write_file(const std::filesystem::path& path, std::string_view bytes);
-
 /// Readers see the old file or the whole new one, which only its owner can read. The temporary
 /// file's name is the path followed by a dot and six characters.
 void replace_file(const std::filesystem::path& path, std::string_view bytes);
 
 /// Fails with EFBIG, instead of raising SIGXFSZ, if the file would pass the process's limit.
-void write_all(int descriptor, std::string_view bytes);
+/// The message says that `what` cannot be written.
+void write_all(int descriptor, std::string_view bytes, std::string_view what);
+
+/// A file with no name, which needs no writable folder.
+Descriptor memory_file(const char* what, std::string_view bytes = {});
+
+/// Where this process, its children and a debugger can open its descriptors by their numbers.
+std::filesystem::path descriptor_folder();
 
 /// Makes the folder and those above it. Only their owner can enter the ones that are new.
 void make_private_directories(const std::filesystem::path& path);

@@ -8,10 +8,9 @@
 #include <CL/cl.h>
 #include <dlfcn.h>
 #include <fmt/format.h>
-#include <sys/mman.h>
 #include <sys/resource.h>
-#include <unistd.h>
 
+#include "support/limits.hpp"
 #include <atomic>
 #include <system_error>
 #include <utility>
@@ -30,7 +29,7 @@ std::string unique_path(int file) {
   std::string steps;
   for (uint64_t bits = serial++; bits; bits >>= 1)
     steps += bits & 1 ? "./" : "/";
-  return fmt::format("/proc/{}/fd/{}{}", getpid(), steps, file);
+  return fmt::format("{}/{}{}", descriptor_folder().native(), steps, file);
 }
 
 /// Debuggers and profilers read the code through its descriptor, but the application needs
@@ -60,23 +59,20 @@ void* load_kept_copy(std::string_view image) {
 SharedObject::SharedObject(std::string_view image) : handle_(load_kept_copy(image)) {
   if (handle_)
     return;
-  file_ = memfd_create("weft-kernel", MFD_CLOEXEC);
-  if (file_ < 0 || write(file_, image.data(), image.size()) != std::ssize(image)) {
-    const std::string cause = std::system_category().message(errno);
-    close(file_);
-    throw load_error(cause);
+  try {
+    Descriptor file = memory_file("machine code", image);
+    handle_ = dlopen(unique_path(file.get()).c_str(), RTLD_NOW | RTLD_LOCAL);
+    if (!handle_)
+      throw load_error(dlerror() + note_on_memory_limit());
+    if (descriptors_are_plentiful(file.get()))
+      file_.keep(std::move(file));
+  } catch (const std::system_error& error) {
+    throw load_error(error.what());
   }
-  handle_ = dlopen(unique_path(file_).c_str(), RTLD_NOW | RTLD_LOCAL);
-  if (!handle_ || !descriptors_are_plentiful(file_))
-    close(std::exchange(file_, -1));
-  if (!handle_)
-    throw load_error(dlerror());
 }
 
 SharedObject::~SharedObject() {
   dlclose(handle_);
-  if (file_ >= 0)
-    close(file_);
 }
 
 void* SharedObject::symbol(const std::string& name) const {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "support/descriptor.hpp"
 #include <string>
 #include <string_view>
 
@@ -19,7 +20,7 @@ public:
 
 private:
   void* handle_ = nullptr;
-  int file_ = -1;
+  KeptDescriptor file_;
 };
 
 } // namespace weft

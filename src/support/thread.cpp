@@ -2,6 +2,8 @@
 
 #include "support/bytes.hpp"
 
+#include "support/cores.hpp"
+#include "support/limits.hpp"
 #include <algorithm>
 #include <memory>
 #include <string>
@@ -18,11 +20,13 @@ constexpr size_t guard_bytes = 1 << 20;
 struct Start {
   std::string name;
   std::function<void()> function;
+  const Cores& cores = process_cores(); ///< The thread that starts it may be pinned
 };
 
 void* run(void* argument) {
   const std::unique_ptr<Start> start(static_cast<Start*>(argument));
   pthread_setname_np(pthread_self(), start->name.c_str());
+  sched_setaffinity(0, sizeof start->cores.mask, start->cores.mask.data());
   start->function();
   return nullptr;
 }
@@ -57,7 +61,8 @@ pthread_t start_joinable_thread(const char* name, size_t stack_bytes,
   pthread_attr_destroy(&attributes);
   if (error != 0) {
     start.reset(owned_by_thread);
-    throw std::system_error(error, std::generic_category(), "cannot start a thread");
+    throw std::system_error(error, std::generic_category(),
+                            "cannot start a thread" + note_on_memory_limit());
   }
   return thread;
 }

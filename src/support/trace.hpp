@@ -4,6 +4,7 @@
 
 #include "support/clock.hpp"
 
+#include "support/settings.hpp"
 #include <string_view>
 
 namespace weft {
@@ -37,17 +38,9 @@ struct SpanRecord {
   uint16_t kind;
 };
 
-namespace detail {
-int open_trace() noexcept;
-
-inline int trace_file() {
-  static const int descriptor = open_trace();
-  return descriptor;
-}
-} // namespace detail
-
 inline bool tracing() {
-  return detail::trace_file() >= 0;
+  static const bool on = !settings().trace.empty();
+  return on;
 }
 
 /// Does nothing unless tracing().

@@ -61,7 +61,7 @@ TEST_F(CacheTest, ReturnsWhatWasStoredLast) {
 TEST_F(CacheTest, MissesOnAnyDamage) {
   cache.store(key(1), "the value");
   for (const Bytes& copy : damaged_copies(read_file(entry(1)))) {
-    write_file(entry(1), copy);
+    replace_file(entry(1), copy);
     ASSERT_EQ(cache.find(key(1)), std::nullopt);
   }
   cache.store(key(1), "the value");
@@ -125,9 +125,9 @@ TEST_F(CacheTest, DoesNotEmptyItselfForOneHugeValue) {
 
 TEST_F(CacheTest, ClearsOnlyItsOwnFiles) {
   cache.store(key(1), "value");
-  write_file(folder / (key(2) + ".weft.a1B2c3"), "left by a writer that was killed");
+  replace_file(folder / (key(2) + ".weft.a1B2c3"), "left by a writer that was killed");
   for (const std::string& name : {key(3), key(3) + ".txt", std::string("notes.weft")})
-    write_file(folder / name, "the user's");
+    replace_file(folder / name, "the user's");
   cache.clear();
   EXPECT_EQ(std::distance(fs::directory_iterator(folder), {}), 3);
   EXPECT_EQ(read_file(folder / "notes.weft"), "the user's");

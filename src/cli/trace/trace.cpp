@@ -1,10 +1,11 @@
 #include "cli/commands.hpp"
 #include "cli/launch.hpp"
-#include "cli/report_file.hpp"
 #include "cli/trace/recording.hpp"
 
 #include <fmt/format.h>
 
+#include "cli/output_file.hpp"
+#include "cli/raw_record.hpp"
 #include <fstream>
 
 namespace weft::cli {
@@ -14,7 +15,7 @@ void Recording::for_each(const std::function<void(const RecordedSpan&)>& visit) 
   std::ifstream file(path_, std::ios::binary);
   std::string text;
   for (SpanRecord record{}; file.read(reinterpret_cast<char*>(&record), sizeof record);) {
-    // A full disk leaves part of a record, and what follows it means nothing.
+    // A failed write leaves part of a record, and what follows it means nothing.
     if (record.name_size > longest_name || record.kind > static_cast<uint16_t>(SpanKind::transfer))
       return;
     text.resize(record.name_size + record.device_size);
@@ -34,7 +35,7 @@ void Recording::for_each(const std::function<void(const RecordedSpan&)>& visit) 
 
 int trace(const std::string& output, const Words& program) {
   select_weft();
-  ReportFile timeline(output);
+  OutputFile timeline(output);
   const RawRecord record("WEFT_TRACE");
   const int status = run_to_end(program);
   if (!record.was_used()) {
@@ -42,10 +43,13 @@ int trace(const std::string& output, const Words& program) {
     return status;
   }
   const Recording recording(record.path());
+  if (!record.is_whole())
+    fmt::print(stderr, "weft: the timeline is not complete, since records were lost\n");
+  // The summary comes first, since it needs no room on a disk.
+  fmt::print(stderr, "\n{}\n", summarise(recording));
   timeline.write([&](std::FILE* file) { write_timeline(recording, file); });
-  fmt::print(stderr, "\n{}\nThe timeline is in {}; Perfetto (ui.perfetto.dev) opens it.\n",
-             summarise(recording), output);
-  return status;
+  fmt::print(stderr, "The timeline is in {}; Perfetto (ui.perfetto.dev) opens it.\n", output);
+  return status != 0 || record.is_whole() ? status : 1;
 }
 
 } // namespace weft::cli

@@ -6,10 +6,9 @@
 #include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/Support/MemoryBuffer.h>
 
-#include <deque>
+#include "support/files.hpp"
 #include <dlfcn.h>
 #include <link.h>
-#include <sys/mman.h>
 #include <unistd.h>
 
 LLD_HAS_DRIVER(elf)
@@ -19,22 +18,9 @@ namespace {
 
 using namespace llvm;
 
-class MemoryFile {
-public:
-  MemoryFile() : file_(memfd_create("weft-link", MFD_CLOEXEC)) {
-    if (file_ < 0)
-      throw CompileError("cannot create a file in memory for the linker");
-  }
-  ~MemoryFile() { close(file_); }
-  MemoryFile(const MemoryFile&) = delete;
-  MemoryFile& operator=(const MemoryFile&) = delete;
-
-  int descriptor() const { return file_; }
-  std::string path() const { return "/proc/self/fd/" + std::to_string(file_); }
-
-private:
-  int file_;
-};
+std::string path_of(const Descriptor& file) {
+  return "/proc/self/fd/" + std::to_string(file.get());
+}
 
 void replace_all(std::string& text, const std::string& old, const std::string& fresh) {
   for (size_t at = 0; (at = text.find(old, at)) != std::string::npos; at += fresh.size())
@@ -46,18 +32,16 @@ void replace_all(std::string& text, const std::string& old, const std::string& f
 Bytes link_shared_object(const std::vector<LinkerInput>& inputs, std::vector<std::string> options) {
   std::vector<std::string> words{
       "ld.lld", "-shared", "-melf_x86_64", "--threads=1", "--eh-frame-hdr", "-o", "-"};
-  const MemoryFile output;
-  std::deque<MemoryFile> files;
-  for (const LinkerInput& input : inputs) {
-    raw_fd_ostream(files.emplace_back().descriptor(), false) << input.content;
-    words.push_back(files.back().path());
-  }
+  const Descriptor output = memory_file("machine code");
+  std::vector<Descriptor> files;
+  for (const LinkerInput& input : inputs)
+    words.push_back(path_of(files.emplace_back(memory_file("machine code", input.content))));
   std::ranges::move(options, std::back_inserter(words));
   const auto arguments = map_to_vector(words, [](const std::string& word) { return word.c_str(); });
 
   // lld writes a named file by renaming a temporary one, for which there may be no folder.
   const int standard_output = dup(STDOUT_FILENO);
-  dup2(output.descriptor(), STDOUT_FILENO);
+  dup2(output.get(), STDOUT_FILENO);
   std::string log;
   raw_string_ostream messages(log);
   const lld::Result result =
@@ -65,13 +49,18 @@ Bytes link_shared_object(const std::vector<LinkerInput>& inputs, std::vector<std
   outs().flush();
   dup2(standard_output, STDOUT_FILENO);
   close(standard_output);
+  if (const std::error_code error = outs().error()) {
+    outs().clear_error();
+    errno = error.value();
+    throw_system_error("cannot write machine code");
+  }
 
-  const auto image = MemoryBuffer::getFile(output.path());
+  const auto image = MemoryBuffer::getFile(path_of(output));
   if (result.retCode == 0 && image)
     return Bytes((*image)->getBuffer());
   // Last to first, since one path may be the start of a later one.
   for (size_t index = inputs.size(); index-- > 0;)
-    replace_all(log, files[index].path(), inputs[index].name);
+    replace_all(log, path_of(files[index]), inputs[index].name);
   replace_all(log, "ld.lld: ", "");
   throw CompileError(StringRef(log).rtrim().str());
 }

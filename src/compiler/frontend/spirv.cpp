@@ -44,7 +44,7 @@ Bytes run_translator(const Bytes& spirv) {
   const MemoryFile input;
   const MemoryFile output;
   const MemoryFile messages;
-  write_all(input.descriptor(), spirv);
+  write_all(input.descriptor(), spirv, "the SPIR-V module");
 
   std::string failure;
   const int status = sys::ExecuteAndWait(

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 #include <llvm/Support/ErrorHandling.h>
 
+#include "support/limits.hpp"
 #include <algorithm>
 #include <csignal>
 #include <cstring>
@@ -46,9 +47,11 @@ void die(std::string_view reason) {
 }
 
 void explain_crashes_and_limit_memory(uint64_t bytes, uint64_t stack_bytes) {
-  out_of_memory = fmt::format(
-      "the compiler ran out of memory; its limit is {} MiB, which WEFT_BUILD_MEMORY sets",
-      bytes >> 20);
+  // The library adds a note on the limits that the application has.
+  out_of_memory = "the compiler ran out of memory";
+  if (memory_limit() > bytes + stack_bytes)
+    out_of_memory +=
+        fmt::format("; its limit is {} MiB, which WEFT_BUILD_MEMORY sets", bytes >> 20);
   lower_limit(RLIMIT_DATA, bytes + stack_bytes);
   lower_limit(RLIMIT_CORE, 0);
   std::set_new_handler([] { die(out_of_memory); });
@@ -73,11 +76,6 @@ void watch_this_stack() {
   pthread_attr_getstack(&attributes, &lowest, &size);
   pthread_attr_destroy(&attributes);
   stack_end = reinterpret_cast<uintptr_t>(lowest);
-}
-
-void forget_output() {
-  std::ignore = ftruncate(STDERR_FILENO, 0);
-  lseek(STDERR_FILENO, 0, SEEK_SET);
 }
 
 } // namespace weft::compiler

@@ -15,7 +15,4 @@ void explain_crashes_and_limit_memory(uint64_t bytes, uint64_t stack_bytes);
 /// Lets a stack overflow on the calling thread be told apart from other crashes, and reported.
 void watch_this_stack();
 
-/// Discards what earlier requests left on stderr.
-void forget_output();
-
 } // namespace weft::compiler

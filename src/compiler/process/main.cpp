@@ -7,6 +7,7 @@
 
 #include <fmt/format.h>
 
+#include "support/limits.hpp"
 #include <atomic>
 #include <fcntl.h>
 #include <malloc.h>
@@ -18,7 +19,7 @@ namespace weft::compiler {
 namespace {
 
 /// Clang recurses once or more for each term of an expression.
-constexpr size_t stack_bytes = 256 << 20;
+constexpr uint64_t largest_stack_bytes = 256 << 20;
 /// An application that has stopped building gets the memory back.
 constexpr time_t idle_seconds = 60;
 
@@ -48,7 +49,6 @@ private:
       if (reply.size() > max_message_size)
         die(fmt::format("the compiled program is larger than the limit of {} MiB",
                         max_message_size >> 20));
-      forget_output();
       deadline.set(idle_seconds, false);
       send_message(compiler_socket, reply);
     }
@@ -100,6 +100,7 @@ void tune_allocator() {
 
   start_afresh();
   tune_allocator();
+  const uint64_t stack_bytes = std::min(largest_stack_bytes, memory_limit() / 16);
   explain_crashes_and_limit_memory(std::stoull(argv[3]), stack_bytes);
   Deadline deadline;
   start_thread("compile", stack_bytes, [&] { serve(deadline, seconds); });

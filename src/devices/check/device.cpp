@@ -5,12 +5,12 @@
 #include "support/clock.hpp"
 #include "support/digest.hpp"
 #include "support/error.hpp"
-#include "support/thread.hpp"
 
 #include <CL/cl.h>
 #include <fmt/format.h>
 
-#include <condition_variable>
+#include "support/per_process.hpp"
+#include "support/serial_thread.hpp"
 #include <cstring>
 #include <future>
 #include <utility>
@@ -79,12 +79,7 @@ public:
 
   std::optional<Ticket> submit(Task& task, std::span<const Ticket> /*after*/) noexcept override {
     try {
-      const std::lock_guard lock(mutex_);
-      if (!started_)
-        start_thread("weft-kernels", 0, [this] { serve(); });
-      started_ = true;
-      tasks_.push_back(&task);
-      arrived_.notify_one();
+      thread_.get("weft-kernels", 0).post([this, &task] { carry_out(task); });
     } catch (const std::exception& error) {
       task.finished({CL_OUT_OF_RESOURCES, error.what()});
     }
@@ -103,28 +98,17 @@ private:
     }
   }
 
-  Task& next_task() {
-    std::unique_lock lock(mutex_);
-    arrived_.wait(lock, [&] { return !tasks_.empty(); });
-    Task& task = *tasks_.front();
-    tasks_.pop_front();
-    return task;
-  }
-
-  [[noreturn]] void serve() {
-    for (;;) {
-      Task& task = next_task();
-      task.started();
-      Outcome outcome{.start_ns = now_ns()};
-      try {
-        std::visit([&](const auto& operation) { run(operation); }, task.operation);
-      } catch (const std::exception&) {
-        outcome.status = CL_OUT_OF_RESOURCES;
-        outcome.message = "there is not enough memory to check or debug this kernel";
-      }
-      outcome.end_ns = now_ns();
-      task.finished(outcome);
+  void carry_out(Task& task) {
+    task.started();
+    Outcome outcome{.start_ns = now_ns()};
+    try {
+      std::visit([&](const auto& operation) { run(operation); }, task.operation);
+    } catch (const std::exception&) {
+      outcome.status = CL_OUT_OF_RESOURCES;
+      outcome.message = "there is not enough memory to check or debug this kernel";
     }
+    outcome.end_ns = now_ns();
+    task.finished(outcome);
   }
 
   void run(const Copy& copy) { memory_.run(copy); }
@@ -173,10 +157,7 @@ private:
   const DeviceInfo info_ = describe();
   Memory memory_;
 
-  std::mutex mutex_;
-  std::condition_variable arrived_;
-  std::deque<Task*> tasks_;
-  bool started_ = false;
+  PerProcess<SerialThread> thread_;
 
   // Only the serving thread uses these.
   std::deque<Group> groups_;

@@ -25,15 +25,15 @@ uint64_t largest_divisor(uint64_t number, uint64_t limit) {
 class CpuDevice final : public Device {
 public:
   /// `describe` is called on first use, since listing the platform should cost nothing.
-  CpuDevice(uint64_t type, std::function<DeviceInfo()> describe)
-      : type_(type), describe_(std::move(describe)) {}
+  CpuDevice(uint64_t type, std::function<DeviceInfo()> describe, Scheduler* parent = nullptr)
+      : type_(type), describe_(std::move(describe)), parent_(parent) {}
 
   uint64_t type() const override { return type_; }
 
   const DeviceInfo& info() override {
     std::call_once(described_, [&] {
       info_ = describe_();
-      scheduler_.emplace(info_);
+      scheduler_.emplace(info_, parent_);
     });
     return info_;
   }
@@ -93,10 +93,10 @@ public:
 
   void assist(const std::atomic<int32_t>& status) noexcept override { scheduler().assist(status); }
 
-  std::unique_ptr<Device> partition(uint32_t /*first*/, uint32_t count) override {
+  std::unique_ptr<Device> partition(uint32_t count) override {
     DeviceInfo part = info();
     part.compute_units = count;
-    return std::make_unique<CpuDevice>(type_, [part] { return part; });
+    return std::make_unique<CpuDevice>(type_, [part] { return part; }, &scheduler());
   }
 
 private:
@@ -107,6 +107,7 @@ private:
 
   uint64_t type_;
   std::function<DeviceInfo()> describe_;
+  Scheduler* parent_;
   std::once_flag described_;
   DeviceInfo info_;
   std::optional<Scheduler> scheduler_;

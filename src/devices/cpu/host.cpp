@@ -4,9 +4,9 @@
 #include "support/digest.hpp"
 #include "support/settings.hpp"
 
-#include <sched.h>
 #include <unistd.h>
 
+#include "support/cores.hpp"
 #include <algorithm>
 #include <cstring>
 #include <fstream>
@@ -34,11 +34,7 @@ std::vector<fs::path> cgroup_folders(std::string_view controller) {
 }
 
 unsigned usable_cores() {
-  std::array<cpu_set_t, 8> mask{};
-  int64_t cores = sysconf(_SC_NPROCESSORS_ONLN);
-  if (sched_getaffinity(getpid(), sizeof mask, mask.data()) == 0)
-    cores = CPU_COUNT_S(sizeof mask, mask.data());
-
+  int64_t cores = process_cores().count();
   for (const fs::path& folder : cgroup_folders("cpu")) {
     int64_t quota = 0, period = 0;
     if (!(std::ifstream(folder / "cpu.max") >> quota >> period)) {

@@ -4,8 +4,22 @@
 #include "runtime/device/task.hpp"
 
 #include <atomic>
+#include <memory>
 
 namespace weft::cpu {
+
+/// The seats of a pool that a device or a sub-device may fill at once.
+struct Quota {
+  unsigned seats;
+  std::shared_ptr<Quota> parent;
+  unsigned taken = 0; ///< Guarded by the pool's mutex
+
+  bool has_room() const { return !parent || (taken < seats && parent->has_room()); }
+  void take(int count) {
+    for (Quota* quota = this; quota->parent; quota = quota->parent.get())
+      quota->taken += count;
+  }
+};
 
 /// A task cut into units, which any threads may carry out in any order.
 class Job {
@@ -32,6 +46,8 @@ public:
   void advance(Arena& arena, unsigned thread_count) noexcept;
   /// Tells the task, once every unit is done. The job may be destroyed, but not used, afterwards.
   void finish() noexcept;
+
+  std::shared_ptr<Quota> quota;
 
   // Guarded by the pool's mutex.
   unsigned participants = 0;

@@ -44,14 +44,13 @@ Pool::Lock Pool::acquire() {
 }
 
 void Pool::submit(std::unique_ptr<Job> job) {
-  const uint64_t wanted = job->parallelism();
+  const uint64_t wanted = std::min<uint64_t>(job->parallelism(), job->quota->seats);
   Lock lock = acquire();
   start_threads(wanted + jobs_.size());
   jobs_.push_back(job.get());
   std::ignore = job.release();
   submissions_.fetch_add(1, std::memory_order_relaxed);
 
-  // Under the lock, since a device may be destroyed as soon as its last job has finished.
   const uint64_t missing = wanted + jobs_.size() - 1;
   if (sleepers_ > 0 && missing >= spinners_ + sleepers_)
     worker_call_.notify_all();
@@ -64,31 +63,23 @@ void Pool::submit(std::unique_ptr<Job> job) {
 
 void Pool::start_threads(uint64_t wanted) {
   if (!has_reserve_) {
-    start_thread("weft-reserve", worker_stack_bytes,
-                 [self = shared_from_this()] { self->stand_by(); });
+    start_thread("weft-reserve", worker_stack_bytes, [this] { stand_by(); });
     has_reserve_ = true;
   }
   try {
     for (uint64_t idle = sleepers_ + spinners_; workers_ + 1 < seats_ && idle < wanted; ++idle) {
-      start_thread("weft-worker", worker_stack_bytes,
-                   [self = shared_from_this()] { self->work(); });
+      start_thread("weft-worker", worker_stack_bytes, [this] { work(); });
       ++workers_;
     }
   } catch (const std::exception&) { // NOLINT(bugprone-empty-catch): fewer threads will do
   }
 }
 
-void Pool::stop() {
-  const Lock lock = acquire();
-  stopping_ = true;
-  worker_call_.notify_all();
-  reserve_call_.notify_one();
-}
-
 Job* Pool::choose(bool is_worker) const {
   Job* chosen = nullptr;
   for (Job* job : jobs_) {
-    if (job->exhausted() || (!is_worker && job->threads() == Job::Threads::workers))
+    if (job->exhausted() || !job->quota->has_room() ||
+        (!is_worker && job->threads() == Job::Threads::workers))
       continue;
     if (job->participants == 0)
       return job;
@@ -100,6 +91,7 @@ Job* Pool::choose(bool is_worker) const {
 
 void Pool::take_part(Job& job, Lock& lock, Arena& arena, const std::atomic<int32_t>* status) {
   ++job.participants;
+  job.quota->take(1);
   const bool first = !std::exchange(job.started, true);
   // A newer job gets a thread even while this one could use them all.
   const uint64_t submissions = submissions_.load(std::memory_order_relaxed);
@@ -107,12 +99,13 @@ void Pool::take_part(Job& job, Lock& lock, Arena& arena, const std::atomic<int32
   if (first)
     job.start();
   do
-    job.advance(arena, seats_);
+    job.advance(arena, job.quota->seats);
   while (!job.exhausted() && !is_over(status) &&
          submissions_.load(std::memory_order_relaxed) == submissions);
 
   lock = acquire();
   const bool last = --job.participants == 0;
+  job.quota->take(-1);
   if (!job.exhausted())
     return;
   if (const auto position = std::ranges::find(jobs_, &job); position != jobs_.end())
@@ -127,7 +120,7 @@ void Pool::take_part(Job& job, Lock& lock, Arena& arena, const std::atomic<int32
 void Pool::work() {
   Arena arena;
   Lock lock = acquire();
-  while (!stopping_) {
+  for (;;) {
     if (Job* job = choose(true)) {
       take_part(*job, lock, arena, nullptr);
       continue;
@@ -139,7 +132,7 @@ void Pool::work() {
     spin_until(called);
     lock = acquire();
     --spinners_;
-    if (!called() && !stopping_) {
+    if (!called()) {
       ++sleepers_;
       worker_call_.wait(lock);
       --sleepers_;
@@ -152,7 +145,7 @@ void Pool::stand_by() {
   constexpr int polls_before_sleep = 50;
   Lock lock = acquire();
   uint64_t seen = 0;
-  for (int idle_polls = 0; !stopping_;) {
+  for (int idle_polls = 0;;) {
     reserve_call_.wait_for(lock, spare_seat_taken_ ? 1ms : 200us);
     if (!spare_seat_taken_) {
       spare_seat_taken_ = true;
@@ -165,7 +158,7 @@ void Pool::stand_by() {
         jobs_.empty() && std::exchange(seen, submissions) == submissions ? idle_polls + 1 : 0;
     if (idle_polls > polls_before_sleep) {
       reserve_asleep_ = true;
-      reserve_call_.wait(lock, [&] { return !reserve_asleep_ || stopping_; });
+      reserve_call_.wait(lock, [&] { return !reserve_asleep_; });
     }
   }
 }

@@ -16,7 +16,9 @@ constexpr uint64_t worker_stack_bytes = 64 << 20;
 /// All seats but one belong to workers, which spin briefly between jobs and then sleep. The spare
 /// seat goes to an application's thread that would otherwise wait, which saves two wake-ups for
 /// each blocking call. A reserve worker takes it when no such thread turns up.
-class Pool : public std::enable_shared_from_this<Pool> {
+///
+/// Its threads never end, so it must never be destroyed.
+class Pool {
 public:
   explicit Pool(unsigned seats) : seats_(seats) {}
 
@@ -24,16 +26,14 @@ public:
   void submit(std::unique_ptr<Job> job);
   /// Works in the spare seat until `status` is zero or less, or there is nothing to do.
   void assist(const std::atomic<int32_t>& status) noexcept;
-  /// The threads end once they are idle.
-  void stop();
 
 private:
   using Lock = std::unique_lock<std::mutex>;
 
   Lock acquire();
   void start_threads(uint64_t wanted);
-  void work();
-  void stand_by();
+  [[noreturn]] void work();
+  [[noreturn]] void stand_by();
   Job* choose(bool is_worker) const;
   /// Called and returns with the lock held. It leaves early if `status` is zero or less.
   void take_part(Job& job, Lock& lock, Arena& arena, const std::atomic<int32_t>* status);
@@ -49,7 +49,6 @@ private:
   bool has_reserve_ = false;
   bool reserve_asleep_ = false;
   bool spare_seat_taken_ = false;
-  bool stopping_ = false;
   Arena spare_arena_;
   alignas(64) std::atomic<uint64_t> submissions_ = 0;
 };

@@ -45,14 +45,15 @@ struct SharedArena {
 bool run_directly(Job& job) {
   // Finishing a job may submit the next one of a long chain.
   static thread_local unsigned depth = 0;
-  static auto* const shared = new SharedArena;
+  static PerProcess<SharedArena> arenas;
   if (depth > 4 || !has_stack_to_lend())
     return false;
-  std::unique_lock lock(shared->mutex, std::try_to_lock);
+  SharedArena& shared = arenas.get();
+  std::unique_lock lock(shared.mutex, std::try_to_lock);
   if (!lock)
     return false;
   job.begin_timing();
-  job.advance(shared->arena, 0);
+  job.advance(shared.arena, 0);
   lock.unlock();
   ++depth;
   job.finish();
@@ -62,18 +63,17 @@ bool run_directly(Job& job) {
 
 } // namespace
 
-Scheduler::Scheduler(const DeviceInfo& device)
-    : device_(device), pool_(std::make_shared<Pool>(device.compute_units)) {}
-
-Scheduler::~Scheduler() {
-  pool_->stop();
-}
+Scheduler::Scheduler(const DeviceInfo& device, Scheduler* parent)
+    : device_(device), parent_(parent),
+      quota_(std::make_shared<Quota>(device.compute_units, parent ? parent->quota_ : nullptr)) {}
 
 template <class SomeJob, class... Arguments>
 void Scheduler::schedule(Arguments&... arguments) {
   if (SomeJob job(arguments...); job.threads() == Job::Threads::submitting && run_directly(job))
     return;
-  pool_->submit(std::make_unique<SomeJob>(arguments...));
+  auto job = std::make_unique<SomeJob>(arguments...);
+  job->quota = quota_;
+  pool().submit(std::move(job));
 }
 
 void Scheduler::submit(Task& task) noexcept {
@@ -93,7 +93,7 @@ void Scheduler::submit(Task& task) noexcept {
 
 void Scheduler::assist(const std::atomic<int32_t>& status) noexcept {
   if (has_stack_to_lend())
-    pool_->assist(status);
+    pool().assist(status);
 }
 
 } // namespace weft::cpu

@@ -2,16 +2,15 @@
 
 #include "devices/cpu/pool.hpp"
 #include "runtime/device/device_info.hpp"
+#include "support/per_process.hpp"
 
 namespace weft::cpu {
 
 /// Decides which thread carries out each of a device's tasks.
 class Scheduler {
 public:
-  explicit Scheduler(const DeviceInfo& device);
-  ~Scheduler();
-  Scheduler(const Scheduler&) = delete;
-  Scheduler& operator=(const Scheduler&) = delete;
+  /// A sub-device takes seats of its `parent`, which outlives it.
+  Scheduler(const DeviceInfo& device, Scheduler* parent);
 
   void submit(Task& task) noexcept;
   void assist(const std::atomic<int32_t>& status) noexcept;
@@ -20,8 +19,12 @@ private:
   template <class SomeJob, class... Arguments>
   void schedule(Arguments&... arguments);
 
+  Pool& pool() { return parent_ ? parent_->pool() : pool_.get(device_.compute_units); }
+
   const DeviceInfo& device_;
-  std::shared_ptr<Pool> pool_;
+  Scheduler* parent_;
+  std::shared_ptr<Quota> quota_;
+  PerProcess<Pool> pool_;
 };
 
 } // namespace weft::cpu

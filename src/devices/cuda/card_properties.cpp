@@ -14,6 +14,7 @@ constexpr uint32_t pci_bus_id_nv = 0x4008;
 constexpr uint32_t pci_slot_id_nv = 0x4009;
 constexpr uint32_t pci_domain_id_nv = 0x400A;
 
+constexpr const char* vendor = "NVIDIA Corporation";
 constexpr uint32_t nvidia_vendor_id = 0x10DE;
 
 template <class Value>
@@ -63,11 +64,12 @@ DeviceInfo CardProperties::info() const {
   std::array<uint8_t, 16> uuid{};
   size_t memory = 0;
   check(driver().cuDeviceGetName(name.data(), name.size(), handle_), "describe itself");
-  check(driver().cuDeviceGetUuid(uuid.data(), handle_), "describe itself");
+  // The first version gives a MIG instance the UUID of its card.
+  check(driver().cuDeviceGetUuid_v2(uuid.data(), handle_), "describe itself");
   check(driver().cuDeviceTotalMem_v2(&memory, handle_), "describe itself");
   return {
       .name = name.data(),
-      .vendor = "NVIDIA Corporation",
+      .vendor = vendor,
       .vendor_id = nvidia_vendor_id,
       .uuid = uuid,
       .target = ptx_target(sm()),
@@ -89,6 +91,16 @@ DeviceInfo CardProperties::info() const {
                      "cl_nv_device_attribute_query", "cl_nv_pragma_unroll"},
       .extension_queries = extension_queries(card),
   };
+}
+
+DeviceInfo describe_missing_card(const std::string& obstacle) {
+  return {.name = "Unavailable NVIDIA GPU: " + obstacle,
+          .obstacle = obstacle,
+          .vendor = vendor,
+          .vendor_id = nvidia_vendor_id,
+          .target = ptx_target(oldest_sm),
+          .max_group_size = 1,
+          .max_local_size = {1, 1, 1}};
 }
 
 } // namespace weft::cuda

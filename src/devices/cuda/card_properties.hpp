@@ -22,4 +22,7 @@ private:
   int handle_ = 0;
 };
 
+/// For a card that NVML has counted, but on which CUDA does not start.
+DeviceInfo describe_missing_card(const std::string& obstacle);
+
 } // namespace weft::cuda

@@ -6,6 +6,7 @@
 #include "devices/cuda/gl_link.hpp"
 #include "devices/cuda/loaded_kernel.hpp"
 
+#include "support/log.hpp"
 #include <CL/cl.h>
 
 namespace weft::cuda {
@@ -32,9 +33,19 @@ public:
 
   const DeviceInfo& info() override {
     const std::lock_guard lock(info_mutex_);
-    if (!info_)
-      info_ = CardProperties(ordinal_).info();
+    try {
+      if (!info_)
+        info_ = CardProperties(ordinal_).info();
+    } catch (const Error& error) {
+      log(error.what());
+      info_ = describe_missing_card(error.what());
+    }
     return *info_;
+  }
+
+  bool has_failed() override {
+    const std::lock_guard lock(info_mutex_);
+    return info_ && !info_->obstacle.empty();
   }
 
   Address allocate(uint64_t size) override {
@@ -58,7 +69,9 @@ public:
     });
   }
 
-  bool hosts_current_gl() override { return draws_current_gl(CardProperties(ordinal_).handle()); }
+  bool hosts_current_gl() override {
+    return info().obstacle.empty() && draws_current_gl(CardProperties(ordinal_).handle());
+  }
 
   std::unique_ptr<GlLink> link_gl_buffer(uint32_t name, uint64_t offset, uint64_t size) override {
     return on_card([&](Session& session) {

@@ -30,11 +30,17 @@ inline void check(Result result, const char* action) {
 }
 
 /// Makes a context the thread's current one, and then gives the application's own back.
+///
+/// Meanwhile the thread ignores stream captures. By default, one that the application has begun
+/// anywhere makes a query or an allocation fail, and is spoilt by it.
 class CurrentContext {
 public:
   explicit CurrentContext(ContextHandle context) noexcept
-      : pushed_(driver().cuCtxPushCurrent_v2(context) == Result::success) {}
+      : pushed_(driver().cuCtxPushCurrent_v2(context) == Result::success) {
+    driver().cuThreadExchangeStreamCaptureMode(&mode_);
+  }
   ~CurrentContext() {
+    driver().cuThreadExchangeStreamCaptureMode(&mode_);
     ContextHandle popped = nullptr;
     if (pushed_)
       driver().cuCtxPopCurrent_v2(&popped);
@@ -44,6 +50,7 @@ public:
 
 private:
   bool pushed_; ///< If not, the calls that need the context report the error
+  CaptureMode mode_ = CaptureMode::relaxed;
 };
 
 StreamHandle create_stream();

@@ -51,6 +51,7 @@ enum class Attribute : int {
 enum class FunctionAttribute : int { local_bytes = 3, max_dynamic_shared_bytes = 8 };
 enum class JitOption : int { error_log = 5, error_log_size = 6, line_info = 13 };
 enum class PointerAttribute : int { range_start = 11, range_size = 12 };
+enum class CaptureMode : int { global = 0, relaxed = 2 };
 enum class MemoryType : int { array = 3, unified = 4 };
 
 constexpr unsigned stream_non_blocking = 1;
@@ -95,7 +96,7 @@ struct TextureSampling {
   std::array<int, 22> zeros{};
 };
 
-// Each function is named as libcuda.so.1 exports it. All of them are in CUDA 11.0.
+// Each function is named as libcuda.so.1 exports it. All of them are in CUDA 11.4.
 #define WEFT_CUDA_FUNCTIONS(X)                                                                     \
   X(cuInit, unsigned flags)                                                                        \
   X(cuDriverGetVersion, int* version)                                                              \
@@ -104,11 +105,12 @@ struct TextureSampling {
   X(cuDeviceGet, int* device, int ordinal)                                                         \
   X(cuDeviceGetAttribute, int* value, Attribute attribute, int device)                             \
   X(cuDeviceGetName, char* name, int size, int device)                                             \
-  X(cuDeviceGetUuid, uint8_t* uuid, int device)                                                    \
+  X(cuDeviceGetUuid_v2, uint8_t* uuid, int device)                                                 \
   X(cuDeviceTotalMem_v2, size_t* bytes, int device)                                                \
   X(cuDevicePrimaryCtxRetain, ContextHandle* context, int device)                                  \
   X(cuCtxPushCurrent_v2, ContextHandle context)                                                    \
   X(cuCtxPopCurrent_v2, ContextHandle* context)                                                    \
+  X(cuThreadExchangeStreamCaptureMode, CaptureMode* mode)                                          \
   X(cuMemGetInfo_v2, size_t* available, size_t* total)                                             \
   X(cuMemAlloc_v2, uint64_t* address, size_t bytes)                                                \
   X(cuMemAllocManaged, uint64_t* address, size_t bytes, unsigned flags)                            \

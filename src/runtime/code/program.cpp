@@ -39,7 +39,8 @@ BuildReply build_or_fail(const BuildRequest& request) {
 }
 
 cl_int error_code(const BuildRequest& request, BuildReply::Status status) {
-  const bool bad_options = status == BuildReply::Status::invalid_options;
+  const bool bad_options =
+      status == BuildReply::Status::invalid_options || status == BuildReply::Status::unknown_option;
   if (request.linking)
     return bad_options ? CL_INVALID_LINKER_OPTIONS : CL_LINK_PROGRAM_FAILURE;
   if (request.goal == ModuleKind::object)
@@ -157,8 +158,11 @@ std::optional<Error> Program::record(DeviceHandle& device, const BuildRequest& r
   build.status = CL_BUILD_ERROR;
   build.log = reply.log;
   const auto failure = [&] {
-    return Error(error_code(request, reply.status),
-                 fmt::format("the build for {} failed:\n{}", device.info().name, build.log));
+    const cl_int code = error_code(request, reply.status);
+    const std::string message =
+        fmt::format("the build for {} failed:\n{}", device.info().name, build.log);
+    return reply.status == BuildReply::Status::unknown_option ? Error::unknown(code, message)
+                                                              : Error(code, message);
   };
   if (reply.status != BuildReply::Status::success)
     return failure();

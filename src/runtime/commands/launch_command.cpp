@@ -204,8 +204,10 @@ private:
                                                             {records_.size(), 1, 1}});
     case Stage::records:
       const std::string text = format_printf(records_, strings());
-      std::fwrite(text.data(), 1, text.size(), stdout);
-      std::fflush(stdout);
+      if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() ||
+          std::fflush(stdout) != 0)
+        context().report(fmt::format("what kernel '{}' printed could not be written: {}",
+                                     kernel_name(), std::generic_category().message(errno)));
     }
     return false;
   }

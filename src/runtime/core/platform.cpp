@@ -15,9 +15,9 @@ cl_version opencl_version() {
   return CL_MAKE_VERSION(3, takes_spirv() ? 1 : 0, 0);
 }
 
-DeviceHandle::DeviceHandle(DeviceHandle& parent, uint32_t first_unit, uint32_t units,
+DeviceHandle::DeviceHandle(DeviceHandle& parent, uint32_t units,
                            std::vector<cl_device_partition_property> partition)
-    : parent_(&parent), device_(parent.device().partition(first_unit, units)),
+    : parent_(&parent), device_(parent.device().partition(units)),
       partition_(std::move(partition)) {}
 
 bool DeviceHandle::has(std::string_view feature) const {

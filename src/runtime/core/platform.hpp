@@ -16,7 +16,7 @@ cl_version opencl_version();
 class DeviceHandle : public Object<_cl_device_id, Tag::device> {
 public:
   explicit DeviceHandle(std::unique_ptr<Device> device) : device_(std::move(device)) {}
-  DeviceHandle(DeviceHandle& parent, uint32_t first_unit, uint32_t units,
+  DeviceHandle(DeviceHandle& parent, uint32_t units,
                std::vector<cl_device_partition_property> partition);
 
   Device& device() const { return *device_; }

@@ -31,4 +31,12 @@ void Status::sleep() {
     syscall(SYS_futex, &value_, FUTEX_WAIT_PRIVATE, seen, nullptr);
 }
 
+void Status::nap(uint64_t ns) {
+  has_sleepers_ = true;
+  const timespec time{.tv_sec = static_cast<time_t>(ns / 1'000'000'000),
+                      .tv_nsec = static_cast<long>(ns % 1'000'000'000)};
+  if (const int32_t seen = value_; seen > 0)
+    syscall(SYS_futex, &value_, FUTEX_WAIT_PRIVATE, seen, &time);
+}
+
 } // namespace weft

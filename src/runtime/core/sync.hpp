@@ -33,6 +33,8 @@ public:
   /// Follows the set() that settles the status.
   void wake();
   void sleep();
+  /// The same, but it may return earlier, and does after `ns`.
+  void nap(uint64_t ns);
 
 private:
   std::atomic<int32_t> value_;

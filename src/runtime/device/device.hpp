@@ -38,9 +38,11 @@ class Device {
 public:
   virtual ~Device() = default;
 
-  /// A CL_DEVICE_TYPE_* bit. Unlike everything else here, it must not start a driver or a thread.
+  /// A CL_DEVICE_TYPE_* bit. Unlike most here, it must not start a driver or a thread.
   virtual uint64_t type() const = 0;
   virtual const DeviceInfo& info() = 0;
+  /// Whether info() has already met an obstacle. It starts nothing either.
+  virtual bool has_failed() { return false; }
 
   /// Memory of the device's own, aligned to max_alignment. Unused if it shares the host's.
   virtual Address allocate(uint64_t size) = 0;
@@ -87,11 +89,9 @@ public:
   /// may use the thread to do or retire work. It returns when the wait is over, or sooner.
   virtual void assist(const std::atomic<int32_t>& status) noexcept = 0;
 
-  /// A device that uses `count` of this one's compute units from `first` on.
+  /// A device that uses at most `count` of this one's compute units at once, and ends before it.
   /// Only called if DeviceInfo::partitionable.
-  virtual std::unique_ptr<Device> partition(uint32_t /*first*/, uint32_t /*count*/) {
-    return nullptr;
-  }
+  virtual std::unique_ptr<Device> partition(uint32_t /*count*/) { return nullptr; }
 };
 
 /// The devices that WEFT_DEVICES selects, the default one first. Defined beside the devices.

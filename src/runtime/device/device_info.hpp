@@ -11,6 +11,7 @@ namespace weft {
 /// The properties in which devices differ.
 struct DeviceInfo {
   std::string name;
+  std::string obstacle; ///< Why the device is not available; empty if it is
   std::string vendor;
   uint32_t vendor_id = 0;
   std::array<uint8_t, 16> uuid{};

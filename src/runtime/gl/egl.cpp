@@ -4,6 +4,7 @@
 
 #include <CL/cl_gl.h>
 #include <EGL/egl.h>
+#include <EGL/eglext.h>
 
 // NOLINTBEGIN(bugprone-macro-parentheses): it declares the name
 #define IMPORT(name)                                                                               \
@@ -18,10 +19,11 @@ public:
   EglContext(EGLDisplay display, EGLContext application)
       : display_(display), application_(application) {
     thread_.call([&] {
-      constexpr EGLint version[] = {EGL_CONTEXT_MAJOR_VERSION, 4, EGL_CONTEXT_MINOR_VERSION, 5,
-                                    EGL_NONE};
       eglBindAPI(EGL_OPENGL_API);
-      own_ = eglCreateContext(display, nullptr, application, version);
+      // Contexts can share only if they agree on these two, and EGL does not tell what they are.
+      for (const EGLint on_reset : {EGL_NO_RESET_NOTIFICATION, EGL_LOSE_CONTEXT_ON_RESET})
+        for (const bool ignores_errors : {false, true})
+          own_ = own_ ? own_ : create(on_reset, ignores_errors);
       require(own_ != nullptr, CL_INVALID_GL_SHAREGROUP_REFERENCE_KHR,
               "no OpenGL 4.5 context can share with CL_GL_CONTEXT_KHR: EGL error {:#x}",
               eglGetError());
@@ -55,6 +57,17 @@ protected:
   IMPORT(eglReleaseThread);
 
 private:
+  EGLContext create(EGLint on_reset, bool ignores_errors) const {
+    std::vector<EGLint> attributes{EGL_CONTEXT_MAJOR_VERSION, 4, EGL_CONTEXT_MINOR_VERSION, 5};
+    if (on_reset != EGL_NO_RESET_NOTIFICATION)
+      attributes.insert(attributes.end(),
+                        {EGL_CONTEXT_OPENGL_RESET_NOTIFICATION_STRATEGY, on_reset});
+    if (ignores_errors)
+      attributes.insert(attributes.end(), {EGL_CONTEXT_OPENGL_NO_ERROR_KHR, EGL_TRUE});
+    attributes.push_back(EGL_NONE);
+    return eglCreateContext(display_, nullptr, application_, attributes.data());
+  }
+
   bool ensure_current() override {
     // A context stays current when its display is terminated, but its handle becomes invalid.
     EGLint type = 0;

@@ -27,7 +27,10 @@ public:
     // By default, an X error ends the process.
     XSync(display, False);
     const XErrorHandler previous = XSetErrorHandler([](Display*, XErrorEvent*) { return 0; });
-    own_ = create();
+    // Contexts can share only if they agree on these two, and GLX does not tell what they are.
+    for (const int on_reset : {GLX_NO_RESET_NOTIFICATION_ARB, GLX_LOSE_CONTEXT_ON_RESET_ARB})
+      for (const bool ignores_errors : {false, true})
+        own_ = own_ ? own_ : create(on_reset, ignores_errors);
     XSync(display, False);
     XSetErrorHandler(previous);
     require(own_ != nullptr, CL_INVALID_GL_SHAREGROUP_REFERENCE_KHR,
@@ -85,19 +88,24 @@ private:
     return 0;
   }
 
-  GLXContext create() const {
+  GLXContext create(int on_reset, bool ignores_errors) const {
     int screen = 0, count = 0;
     if (glXQueryContext(display_, application_, GLX_SCREEN, &screen) != Success)
       return nullptr;
     constexpr int any[] = {GLX_RENDER_TYPE, GLX_RGBA_BIT, None};
-    constexpr int version[] = {GLX_CONTEXT_MAJOR_VERSION_ARB, 4, GLX_CONTEXT_MINOR_VERSION_ARB, 5,
-                               None};
+    std::vector<int> attributes{GLX_CONTEXT_MAJOR_VERSION_ARB, 4, GLX_CONTEXT_MINOR_VERSION_ARB, 5};
+    if (on_reset != GLX_NO_RESET_NOTIFICATION_ARB)
+      attributes.insert(attributes.end(), {GLX_CONTEXT_RESET_NOTIFICATION_STRATEGY_ARB, on_reset});
+    if (ignores_errors)
+      attributes.insert(attributes.end(), {GLX_CONTEXT_OPENGL_NO_ERROR_ARB, True});
+    attributes.push_back(None);
     const std::unique_ptr<GLXFBConfig, decltype(XFree)> configurations(
         glXChooseFBConfig(display_, screen, any, &count), XFree);
     const auto create_context = reinterpret_cast<PFNGLXCREATECONTEXTATTRIBSARBPROC>(
         address_of("glXCreateContextAttribsARB"));
-    return count > 0 ? create_context(display_, *configurations, application_, True, version)
-                     : nullptr;
+    return count > 0
+               ? create_context(display_, *configurations, application_, True, attributes.data())
+               : nullptr;
   }
 
   void destroy() noexcept try {

@@ -1,12 +1,15 @@
 #include "runtime/graph/queue.hpp"
 
 #include "runtime/graph/ready_list.hpp"
+#include "support/clock.hpp"
 
 namespace weft {
 namespace {
 
 /// An application that gets this far ahead of the device is held back, which bounds memory.
 constexpr size_t backlog_limit = 4096;
+/// It is let go when no command has finished for this long, since a kernel may be waiting for it.
+constexpr uint64_t patience_ns = 100'000'000;
 
 } // namespace
 
@@ -29,7 +32,17 @@ void Queue::enqueue(Command& command, std::span<const cl_event> wait_list) {
   }
   ready.run();
   if (awaited)
-    awaited->wait();
+    hold_back_for(*awaited);
+}
+
+void Queue::hold_back_for(Command& command) const {
+  const ReadyList::Suspension suspension;
+  uint64_t seen = settled_, since = now_ns();
+  while (!command.status_.settled() && now_ns() - since < patience_ns) {
+    command.status_.nap(patience_ns);
+    if (const uint64_t settled = settled_; std::exchange(seen, settled) != settled)
+      since = now_ns();
+  }
 }
 
 void Queue::order(Command& command, bool has_wait_list) {
@@ -60,6 +73,7 @@ void Queue::unlink(Command& command) {
   if (barrier_ == &command)
     barrier_ = nullptr;
   --unsettled_;
+  settled_.store(settled_.load(std::memory_order_relaxed) + 1, std::memory_order_relaxed);
 }
 
 /// While anything may be waiting for the application, only a command that the device already has is

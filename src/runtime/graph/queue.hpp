@@ -35,6 +35,8 @@ public:
 private:
   friend class Event;
 
+  void hold_back_for(Command& command) const;
+
   // These need the graph's mutex.
   void order(Command& command, bool has_wait_list);
   void unlink(Command& command);
@@ -52,6 +54,7 @@ private:
   Command* newest_ = nullptr;
   Command* barrier_ = nullptr;
   size_t unsettled_ = 0;
+  std::atomic<uint64_t> settled_ = 0; ///< Read without the mutex
   std::optional<Error> fault_;
   Ref<Memory> spare_printf_buffer_;
 };

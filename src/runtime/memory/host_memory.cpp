@@ -6,6 +6,8 @@
 #include "support/bytes.hpp"
 #include "support/spares.hpp"
 
+#include "support/limits.hpp"
+#include "support/per_process.hpp"
 #include <atomic>
 #include <cstdlib>
 #include <sys/mman.h>
@@ -22,10 +24,10 @@ constexpr uint64_t staggers = 16;
 
 /// Array libraries make and drop a temporary buffer for each operation.
 Spares& spare_pages() {
-  static auto* const spares = new Spares(256 << 20, [](uint64_t base, uint64_t size) {
+  static PerProcess<Spares> spares;
+  return spares.get(256 << 20, [](uint64_t base, uint64_t size) {
     munmap(reinterpret_cast<void*>(base), size + huge_page);
   });
-  return *spares;
 }
 
 /// The base of memory that holds `size` bytes from a huge page's boundary on; 0 if there is no
@@ -66,8 +68,9 @@ std::shared_ptr<void> take_from_heap(uint64_t size) {
 std::shared_ptr<void> allocate_host_memory(uint64_t size) {
   const auto take = size >= huge_page / 2 ? take_huge_pages : take_from_heap;
   std::shared_ptr<void> block = take(size + readable_slack);
-  require(block != nullptr, CL_MEM_OBJECT_ALLOCATION_FAILURE,
-          "the host has no room for {} more bytes", size);
+  if (!block)
+    fail(CL_MEM_OBJECT_ALLOCATION_FAILURE, "the host has no room for {} more bytes{}", size,
+         note_on_memory_limit());
   return block;
 }
 

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "support/per_process.hpp"
 #include <map>
 
 namespace weft {
@@ -18,8 +19,8 @@ struct Records {
 };
 
 Records& records() {
-  static auto* const instance = new Records;
-  return *instance;
+  static PerProcess<Records> instance;
+  return instance.get();
 }
 
 } // namespace

@@ -215,7 +215,7 @@ Result cuDeviceGetName(char* name, int size, int device) {
   std::snprintf(name, size, "Mock sm_%d", mock_cards()[device]);
   return Result::success;
 }
-Result cuDeviceGetUuid(uint8_t* uuid, int device) {
+Result cuDeviceGetUuid_v2(uint8_t* uuid, int device) {
   return give(uuid, device);
 }
 Result cuDeviceTotalMem_v2(size_t* bytes, int) {
@@ -225,6 +225,11 @@ Result cuDeviceTotalMem_v2(size_t* bytes, int) {
 Result cuDevicePrimaryCtxRetain(ContextHandle* context, int) {
   static OpaqueContext primary;
   return give(context, &primary);
+}
+Result cuThreadExchangeStreamCaptureMode(CaptureMode* mode) {
+  thread_local CaptureMode current = CaptureMode::global;
+  std::swap(current, *mode);
+  return Result::success;
 }
 Result cuCtxPushCurrent_v2(ContextHandle) {
   return give(&contexts, contexts + 1);

@@ -117,7 +117,7 @@ void Cache::count_and_trim(uint64_t new_blocks) const {
   const uint64_t bound = size_bound_ / block_size;
   if (struct stat before{}; tally && fstat(tally.get(), &before) == 0 && before.st_size != 0 &&
                             before.st_size + new_blocks <= bound) {
-    write_all(tally.get(), Bytes(new_blocks, '\0'));
+    write_all(tally.get(), Bytes(new_blocks, '\0'), tally_name);
     return;
   }
 
@@ -135,7 +135,7 @@ void Cache::count_and_trim(uint64_t new_blocks) const {
     blocks -= entry.blocks;
   }
   if (tally)
-    write_all(tally.get(), Bytes(blocks, '\0'));
+    write_all(tally.get(), Bytes(blocks, '\0'), tally_name);
 }
 
 Cache::Usage Cache::usage() const {

@@ -8,6 +8,8 @@
 
 #include <fmt/format.h>
 
+#include "support/cores.hpp"
+#include "support/limits.hpp"
 #include <algorithm>
 #include <condition_variable>
 #include <fcntl.h>
@@ -15,9 +17,7 @@
 #include <mutex>
 #include <poll.h>
 #include <pthread.h>
-#include <sys/mman.h>
 #include <sys/socket.h>
-#include <sys/stat.h>
 #include <sys/syscall.h>
 
 namespace weft {
@@ -33,53 +33,19 @@ std::vector<std::string> compiler_environment() {
   return variables;
 }
 
-/// A descriptor that is kept for long. A daemon closes all that it does not know, and the number
-/// may then come to name one of its own files.
-class KeptDescriptor {
-public:
-  KeptDescriptor() = default;
-  KeptDescriptor(const KeptDescriptor&) = delete;
-  KeptDescriptor& operator=(const KeptDescriptor&) = delete;
-  ~KeptDescriptor() {
-    if (!still_ours())
-      descriptor_.release();
-  }
-
-  void keep(Descriptor descriptor) {
-    descriptor_ = std::move(descriptor);
-    fstat(get(), &identity_);
-  }
-
-  int get() const { return descriptor_.get(); }
-
-  bool still_ours() const {
-    struct stat now{};
-    return fstat(get(), &now) == 0 && now.st_dev == identity_.st_dev &&
-           now.st_ino == identity_.st_ino;
-  }
-
-private:
-  Descriptor descriptor_;
-  struct stat identity_{};
-};
-
 /// One compiler process, which ends when this is destroyed.
 class Compiler {
 public:
   Compiler() {
-    int ends[2];
-    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC, 0, ends) != 0)
-      throw_system_error("cannot make a socket for the compiler");
-    Descriptor far_end(ends[1]);
-    socket_.keep(moved_out_of_the_way(ends[0]));
-    far_end = moved_out_of_the_way(far_end.release());
-    output_.keep(moved_out_of_the_way(memfd_create("weft-compiler-output", MFD_CLOEXEC)));
+    const Descriptor far_end = connect(socket_, 0);
+    // Not a file, which `ulimit -f` would keep empty. What does not fit is dropped.
+    const Descriptor far_output = connect(output_, SOCK_NONBLOCK);
     const Descriptor null = moved_out_of_the_way(open("/dev/null", O_RDWR | O_CLOEXEC));
     const int pidfd = static_cast<int>(syscall(SYS_pidfd_open, getpid(), 0));
     const Descriptor application = pidfd >= 0 ? moved_out_of_the_way(pidfd) : Descriptor();
 
     static_assert(compiler_socket == 3 && compiler_application == 4);
-    const int descriptors[] = {null.get(), null.get(), output_.get(), far_end.get(),
+    const int descriptors[] = {null.get(), null.get(), far_output.get(), far_end.get(),
                                application.get()};
     spawn_detached({compiler_path(), WEFT_VERSION, std::to_string(settings().build_seconds),
                     std::to_string(settings().build_memory)},
@@ -93,26 +59,38 @@ public:
   }
 
   std::optional<Bytes> ask(std::string_view request) const {
+    take_output();
     return send_message(socket_.get(), request) ? receive_message(socket_.get()) : std::nullopt;
   }
 
-  std::string last_words() const {
-    std::string words(16 << 10, '\0');
-    words.resize(std::max<ssize_t>(pread(output_.get(), words.data(), words.size(), 0), 0));
+  /// What it has written to stderr since the last call.
+  std::string take_output() const {
+    std::string words;
+    std::array<char, 4096> piece{};
+    for (ssize_t count = 0; (count = read(output_.get(), piece.data(), piece.size())) > 0;)
+      words.append(piece.data(), count);
     words.erase(words.find_last_not_of('\n') + 1);
     return words;
   }
 
 private:
+  /// Returns the compiler's end.
+  static Descriptor connect(KeptDescriptor& own_end, int flags) {
+    int ends[2];
+    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC | flags, 0, ends) != 0)
+      throw_system_error("cannot make a socket for the compiler");
+    Descriptor far_end(ends[1]);
+    own_end.keep(moved_out_of_the_way(ends[0]));
+    return moved_out_of_the_way(far_end.release());
+  }
+
   KeptDescriptor socket_;
   KeptDescriptor output_;
 };
 
 /// More compilers than cores would only use memory. Two let a short build pass a long one.
 size_t most_compilers() {
-  cpu_set_t cores;
-  const int count = sched_getaffinity(getpid(), sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 0;
-  return std::clamp(count, 2, 32);
+  return std::clamp(process_cores().count(), 2U, 32U);
 }
 
 class Pool {
@@ -179,8 +157,8 @@ public:
     std::optional<Bytes> reply = lease_->ask(request);
     answered_ = reply.has_value();
     if (!answered_)
-      if (const std::string reason = lease_->last_words(); !reason.empty())
-        throw std::runtime_error(reason);
+      if (const std::string reason = lease_->take_output(); !reason.empty())
+        throw std::runtime_error(reason + note_on_memory_limit());
     return reply;
   }
 
@@ -199,7 +177,8 @@ Bytes ask_compiler(std::string_view request) {
   for (int attempt = 0; attempt < 2; ++attempt)
     if (std::optional<Bytes> reply = BorrowedCompiler().ask(request))
       return std::move(*reply);
-  throw std::runtime_error("the compiler was killed twice; the system may be out of memory");
+  throw std::runtime_error("the compiler was killed twice; the system may be out of memory" +
+                           note_on_memory_limit() + note_on_time_limit());
 }
 
 } // namespace weft

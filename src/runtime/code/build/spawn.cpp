@@ -6,6 +6,7 @@
 #include "support/files.hpp"
 #include "support/thread.hpp"
 
+#include "support/cores.hpp"
 #include <cstring>
 #include <fcntl.h>
 #include <memory>
@@ -28,6 +29,7 @@ struct Plan {
   char** environment;
   const int* descriptors;
   int descriptor_count;
+  const Cores* cores;
   alignas(16) char stacks[2][32 << 10];
 };
 
@@ -43,6 +45,7 @@ WEFT_IN_CLONE int become_program(void* argument) {
   const Plan& plan = *static_cast<Plan*>(argument);
   // Ctrl-C at the terminal is for the application, which may well carry on.
   syscall(SYS_setsid);
+  syscall(SYS_sched_setaffinity, 0, sizeof(Cores), plan.cores);
   for (int number = 0; number < plan.descriptor_count; ++number)
     if (syscall(SYS_dup3, plan.descriptors[number], number, 0) < 0)
       syscall(SYS_close, number);
@@ -88,6 +91,7 @@ void spawn_detached(const std::vector<std::string>& arguments,
   const auto plan = std::make_unique_for_overwrite<Plan>();
   plan->arguments = argument_pointers.data();
   plan->environment = environment_pointers.data();
+  plan->cores = &process_cores();
   plan->descriptors = descriptors.data();
   plan->descriptor_count = static_cast<int>(descriptors.size());
 
