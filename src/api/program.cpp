@@ -84,7 +84,7 @@ cl_program clCreateProgramWithIL(cl_context handle, const void* il, size_t lengt
                                  cl_int* errcode_ret) {
   return entry(handle, errcode_ret, [&] {
     Context& context = checked(handle);
-    require(takes_spirv(), CL_INVALID_OPERATION, "SPIR-V needs llvm-spirv, which is not installed");
+    require(takes_spirv(), CL_INVALID_OPERATION, "this Weft was built without its SPIR-V reader");
     require(il && length > 0, CL_INVALID_VALUE, "il is empty");
     return make<Program>(context, context.devices(), Program::Origin::il,
                          Bytes(static_cast<const char*>(il), length));
@@ -145,7 +145,7 @@ cl_int clSetProgramSpecializationConstant(cl_program handle, cl_uint spec_id, si
                                           const void* spec_value) {
   return entry(handle, [&] {
     Program& program = checked(handle);
-    require(takes_spirv(), CL_INVALID_OPERATION, "SPIR-V needs llvm-spirv, which is not installed");
+    require(takes_spirv(), CL_INVALID_OPERATION, "this Weft was built without its SPIR-V reader");
     require(program.origin() == Program::Origin::il, CL_INVALID_PROGRAM,
             "program is not made from IL");
     require_pointer(spec_value, "spec_value");

@@ -4,7 +4,7 @@
 
 namespace weft {
 
-/// The newest of Khronos's llvm-spirv programs on PATH or in /usr/bin; empty if there is none.
+/// Khronos's library that reads SPIR-V; empty if Weft was built without it.
 const std::filesystem::path& spirv_translator();
 
 } // namespace weft

@@ -27,12 +27,14 @@ endfunction()
 find_library(WEFT_CLANG_LIBRARY clang-cpp HINTS ${LLVM_LIBRARY_DIRS} NO_DEFAULT_PATH REQUIRED)
 find_library(WEFT_LLD_ELF lldELF HINTS ${LLVM_LIBRARY_DIRS} NO_DEFAULT_PATH REQUIRED)
 find_library(WEFT_LLD_COMMON lldCommon HINTS ${LLVM_LIBRARY_DIRS} NO_DEFAULT_PATH REQUIRED)
+find_library(WEFT_SPIRV_TOOLS SPIRV-Tools REQUIRED)
 
 weft_compiler_library(weft_compiler_common common ${WEFT_LLD_ELF} ${WEFT_LLD_COMMON} z zstd)
 weft_compiler_library(weft_compiler_cpu cpu weft_compiler_common)
 weft_compiler_library(weft_compiler_check check weft_compiler_cpu)
 weft_compiler_library(weft_compiler_ptx ptx weft_compiler_common)
-weft_compiler_library(weft_compiler_frontend frontend weft_compiler_common ${WEFT_CLANG_LIBRARY})
+weft_compiler_library(weft_compiler_frontend frontend weft_compiler_common ${WEFT_CLANG_LIBRARY}
+                      ${WEFT_SPIRV_TOOLS})
 
 # It makes the built-in libraries, so it uses only those parts of `common` that do not need them.
 weft_compiler_library(weft_compiler_pack pack weft_compiler_common)

@@ -7,7 +7,7 @@
 #include "compiler/frontend/clang.hpp"
 #include "compiler/frontend/executable.hpp"
 #include "compiler/frontend/host_files.hpp"
-#include "compiler/frontend/spirv.hpp"
+#include "compiler/frontend/spirv/translate.hpp"
 
 #include <llvm/Bitcode/BitcodeReader.h>
 #include <llvm/Bitcode/BitcodeWriter.h>

@@ -7,9 +7,12 @@
 
 namespace weft::compiler {
 
-/// The IR of the request's SPIR-V, from Khronos's llvm-spirv program. Throws CompileError.
+/// The IR of the request's SPIR-V, in the form that Clang gives. Throws CompileError.
 std::unique_ptr<llvm::Module> translate_spirv(llvm::LLVMContext& context,
                                               const BuildRequest& request,
                                               const BuildOptions& options);
+
+/// A kernel's metadata that holds how many sub-groups its work-groups must have.
+constexpr const char* sub_group_count_metadata = "weft.sub_groups";
 
 } // namespace weft::compiler

@@ -1,0 +1,30 @@
+# The target weft-spirv-reader, which puts Khronos's SPIR-V reader beside the compiler.
+set(WEFT_SPIRV_READER "" CACHE FILEPATH
+    "The system's libLLVMSPIRVLib.so.22.1, to use instead of a download; NONE to do without SPIR-V")
+if(NOT "$ENV{XDG_CACHE_HOME}" STREQUAL "")
+  set(user_cache "$ENV{XDG_CACHE_HOME}")
+else()
+  set(user_cache "$ENV{HOME}/.cache")
+endif()
+set(WEFT_DOWNLOADS "${user_cache}/weft-downloads" CACHE PATH "Where downloads are kept")
+
+set(WEFT_SPIRV_LIBRARY "${WEFT_PRIVATE_DIRECTORY}/libLLVMSPIRVLib.so.22.1")
+set(WEFT_SPIRV_LICENCE "${PROJECT_BINARY_DIR}/copyright-spirv-llvm-translator")
+
+if(WEFT_SPIRV_READER OR IS_SYMLINK "${WEFT_SPIRV_LIBRARY}")
+  file(REMOVE "${WEFT_SPIRV_LIBRARY}" "${WEFT_SPIRV_LICENCE}")
+endif()
+if(NOT WEFT_SPIRV_READER)
+  add_custom_command(OUTPUT "${WEFT_SPIRV_LIBRARY}"
+    COMMAND "${CMAKE_COMMAND}" "-DDOWNLOADS=${WEFT_DOWNLOADS}" "-DLIBRARY=${WEFT_SPIRV_LIBRARY}"
+            "-DLICENCE=${WEFT_SPIRV_LICENCE}" -P "${CMAKE_CURRENT_LIST_DIR}/FetchSpirvReader.cmake"
+    DEPENDS "${CMAKE_CURRENT_LIST_DIR}/FetchSpirvReader.cmake" VERBATIM)
+  add_custom_target(weft-spirv-reader DEPENDS "${WEFT_SPIRV_LIBRARY}")
+  add_dependencies(weft-compiler weft-spirv-reader)
+elseif(NOT WEFT_SPIRV_READER MATCHES "(^|/)NONE$")
+  if(NOT EXISTS "${WEFT_SPIRV_READER}")
+    message(FATAL_ERROR "WEFT_SPIRV_READER names ${WEFT_SPIRV_READER}, which does not exist")
+  endif()
+  file(MAKE_DIRECTORY "${WEFT_PRIVATE_DIRECTORY}")
+  file(CREATE_LINK "${WEFT_SPIRV_READER}" "${WEFT_SPIRV_LIBRARY}" SYMBOLIC)
+endif()

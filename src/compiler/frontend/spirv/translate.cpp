@@ -1,0 +1,129 @@
+#include "compiler/frontend/spirv/translate.hpp"
+
+#include "compiler/common/compile_error.hpp"
+#include "compiler/common/signature.hpp"
+#include "compiler/frontend/spirv/annotations.hpp"
+#include "compiler/frontend/spirv/reader.hpp"
+#include "compiler/frontend/spirv/simplify.hpp"
+
+#include <llvm/Bitcode/BitcodeReader.h>
+#include <llvm/IR/Constants.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/Instructions.h>
+#include <llvm/Transforms/Utils/Cloning.h>
+#include <spirv-tools/libspirv.hpp>
+
+#include <cstring>
+
+namespace weft::compiler {
+
+using namespace llvm;
+
+namespace {
+
+/// Only a module that could not be read is validated, since compilers write modules with harmless
+/// faults, and other platforms run them.
+[[noreturn]] void explain_failure(const Bytes& module, const std::string& symptom) {
+  spirv::Words words(module.size() / sizeof(uint32_t));
+  std::memcpy(words.data(), module.data(), words.size() * sizeof(uint32_t));
+  std::string fault;
+  spvtools::SpirvTools tools(SPV_ENV_UNIVERSAL_1_6);
+  tools.SetMessageConsumer([&](spv_message_level_t /*level*/, const char* /*source*/,
+                               const spv_position_t& /*position*/,
+                               const char* message) { fault = StringRef(message).trim(); });
+  if (tools.Validate(words))
+    throw CompileError("error: the SPIR-V module cannot be read: " + symptom);
+  throw CompileError("error: the SPIR-V module is not valid: " + fault +
+                     "\nnote: the reader failed: " + symptom);
+}
+
+void require_physical_addresses(const spirv::Module& module) {
+  if (none_of(module.declarations, [](const spirv::Instruction& instruction) {
+        return instruction.op == spv::Op::OpMemoryModel &&
+               instruction.operands.at(0) ==
+                   static_cast<uint32_t>(spv::AddressingModel::Physical64);
+      }))
+    throw CompileError("error: the SPIR-V module must use the Physical64 addressing model");
+}
+
+/// The reader passes some values through variables that it makes on the spot, even in a loop.
+void hoist_variables(Function& function) {
+  for (Instruction& instruction : make_early_inc_range(instructions(function))) {
+    auto* variable = dyn_cast<AllocaInst>(&instruction);
+    if (variable && isa<ConstantInt>(variable->getArraySize()) && !variable->isStaticAlloca())
+      variable->moveBefore(function.getEntryBlock().begin());
+  }
+}
+
+/// The reader names get_fence after the type that its argument points to.
+void rename_fence_queries(Module& module) {
+  constexpr StringRef symbol = "_Z9get_fencePU3AS4Kv";
+  for (Function& function : make_early_inc_range(module)) {
+    if (!function.isDeclaration() || base_name(function.getName()) != "get_fence" ||
+        function.getName() == symbol)
+      continue;
+    function.replaceAllUsesWith(
+        module.getOrInsertFunction(symbol, function.getFunctionType()).getCallee());
+    module.getFunction(symbol)->setCallingConv(function.getCallingConv());
+    function.eraseFromParent();
+  }
+}
+
+/// From the module's list to the kernels, so that linking and erasing them needs no care.
+void move_sub_group_counts(Module& module) {
+  NamedMDNode* modes = module.getNamedMetadata("spirv.ExecutionMode");
+  if (!modes)
+    return;
+  for (const MDNode* entry : modes->operands()) {
+    const auto mode = static_cast<spv::ExecutionMode>(
+        mdconst::extract<ConstantInt>(entry->getOperand(1))->getZExtValue());
+    if (mode == spv::ExecutionMode::SubgroupsPerWorkgroup ||
+        mode == spv::ExecutionMode::SubgroupsPerWorkgroupId)
+      mdconst::extract<Function>(entry->getOperand(0))
+          ->setMetadata(sub_group_count_metadata,
+                        MDNode::get(module.getContext(), entry->getOperand(2).get()));
+  }
+  module.eraseNamedMetadata(modes);
+}
+
+} // namespace
+
+std::unique_ptr<Module> translate_spirv(LLVMContext& context, const BuildRequest& request,
+                                        const BuildOptions& options) {
+  Bytes bitcode;
+  std::map<std::string, std::string> further_names;
+  try {
+    spirv::Module source(request.source);
+    require_physical_addresses(source);
+    spirv::specialise(source, request.specialisation_constants);
+    spirv::drop_harmful_remarks(source);
+    further_names = spirv::take_further_kernel_names(source);
+    spirv::simplify_instructions(source);
+    bitcode = spirv::read_with_khronos_library(source.bytes());
+  } catch (const std::out_of_range&) {
+    explain_failure(request.source, "an instruction lacks an operand or its definition");
+  } catch (const spirv::ReaderFailure& failure) {
+    explain_failure(request.source, failure.what());
+  }
+  Expected<std::unique_ptr<Module>> parsed =
+      parseBitcodeFile(MemoryBufferRef(bitcode, request.source_name), context);
+  if (!parsed)
+    explain_failure(request.source, toString(parsed.takeError()));
+
+  Module& module = **parsed;
+  move_sub_group_counts(module);
+  rename_fence_queries(module);
+  for (Function& function : module) {
+    hoist_variables(function);
+    if (options.uniform_groups && function.getCallingConv() == CallingConv::SPIR_KERNEL)
+      function.addFnAttr("uniform-work-group-size", "true");
+  }
+  for (const auto& [name, first_name] : further_names) {
+    ValueToValueMapTy values;
+    if (Function* kernel = module.getFunction(first_name))
+      CloneFunction(kernel, values)->setName(name);
+  }
+  return std::move(*parsed);
+}
+
+} // namespace weft::compiler
