@@ -6,6 +6,7 @@ target_link_libraries(weft-random-kernels PRIVATE weft_test_support fmt::fmt-hea
 # The host must round each operation by itself.
 target_compile_options(weft-random-kernels PRIVATE -ffp-contract=off)
 set_source_files_properties(main.cpp statements.cpp expressions.cpp generate.cpp print.cpp ways.cpp
+                            functions.cpp detours.cpp spelling.cpp
                             PROPERTIES COMPILE_OPTIONS -O0)
 add_dependencies(weft-random-kernels weft_mock_cuda weft_mock_nvml)
 

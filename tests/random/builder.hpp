@@ -18,6 +18,7 @@ struct Wishes {
   bool mergeable = false;     ///< Enough groups for a GPU to merge them, and a launch for each form
   bool huge_memory = false;   ///< A buffer may have more than 2 GiB
   bool divides_by_zero = true;
+  bool calls = false; ///< Parts of the kernel lie in other functions
 };
 
 Expression constant(Type type, Word value);

@@ -190,6 +190,18 @@ void repair(Program& program, const Undefined& undefined) {
     expression = {.type = expression.type};
 }
 
+void add_calls(Builder& b) {
+  const auto call = [&](unsigned percent) {
+    return b.chance(percent) ? static_cast<Call>(b.between(1, UINT32_MAX)) : 0;
+  };
+  const unsigned of_statements = b.pick({5, 15, 30}), of_expressions = b.pick({0, 2, 2, 5});
+  for_each_statement(b.program.body, [&](Statement& statement) {
+    statement.call = call(statement.blocks.empty() ? of_statements : 2 * of_statements);
+  });
+  for_each_expression(b.program,
+                      [&](Expression& expression) { expression.call = call(of_expressions); });
+}
+
 } // namespace
 
 Program generate(uint32_t seed, const Wishes& wishes) {
@@ -222,6 +234,8 @@ Program generate(uint32_t seed, const Wishes& wishes) {
     try {
       for (const Launch& launch : b.program.launches)
         evaluate(b.program, launch);
+      if (wishes.calls)
+        add_calls(b);
       return b.program;
     } catch (const Undefined& undefined) {
       repair(b.program, undefined);

@@ -1,53 +1,20 @@
 #include "print.hpp"
 
-#include "arithmetic.hpp"
+#include "detours.hpp"
+#include "functions.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
-#include <bit>
 #include <cstring>
 #include <map>
 #include <set>
+#include <utility>
 
 namespace weft::random {
 namespace {
 
 using fmt::format;
-using Texts = std::vector<std::string>;
-
-const char* qualifier_of(Space space) {
-  constexpr std::array names{"", "global ", "constant ", "local ", "private ", ""};
-  return names.at(static_cast<size_t>(space));
-}
-
-std::string name_of(Type type) {
-  constexpr std::array integers{"char", "short", "int", "long"};
-  std::string name = !type.is_integer()
-                         ? (type.bits == 32 ? "float" : "double")
-                         : (type.is_signed() ? "" : "u") +
-                               std::string(integers.at(std::countr_zero(type.bytes())));
-  if (type.width > 1)
-    name += std::to_string(type.width);
-  return type.space == Space::none ? name : qualifier_of(type.space) + name + "*";
-}
-
-std::string literal(Type type, Word value) {
-  if (type.space != Space::none)
-    return format("({})0", name_of(type));
-  if (type.width > 1)
-    return format("({})({})", name_of(type), literal(type.scalar(), value));
-  if (!type.is_integer())
-    return type.bits == 32 ? format("as_float({:#x}u)", value)
-                           : format("as_double({:#x}ul)", value);
-  const auto number = static_cast<int64_t>(value);
-  if (number <= -100'000 || number >= 100'000)
-    return format("({}){:#x}", name_of(type), wrapped(type.as(Type::unsigned_integer), value));
-  return format(fmt::runtime(type != i32  ? "({1}){0}"
-                             : number < 0 ? "({0})"
-                                          : "{0}"),
-                number, name_of(type));
-}
 
 const std::map<Op, const char*> operators{
     {Op::add, "+"},         {Op::subtract, "-"},     {Op::multiply, "*"}, {Op::divide, "/"},
@@ -74,24 +41,50 @@ public:
         declare_object(index, parameters);
     for (size_t index = 0; index < program_.variables.size(); ++index) {
       const Variable& variable = program_.variables[index];
-      const std::string declaration = format("{} v{}", name_of(variable.type), index);
       if (usage_.variables[index] && variable.is_argument)
-        parameters.push_back(declaration);
+        parameters.push_back(format("{} v{}", name_of(variable.type), index));
       else if (usage_.variables[index])
-        line(declaration + (variable.initial ? " = " + print(*variable.initial) : "") + ";");
+        declare_variable(index);
     }
     print(program_.body);
     return format(
-        "#pragma OPENCL FP_CONTRACT OFF\n{}kernel void k({}) {{\n{}{}}}\n",
-        fmt::join(preamble_, ""), fmt::join(parameters, ", "),
+        "#pragma OPENCL FP_CONTRACT OFF\n{}{}kernel void k({}) {{\n{}{}}}\n",
+        fmt::join(preamble_, ""), definitions_.text(), fmt::join(parameters, ", "),
         draws_tickets_
-            ? format("  local atomic_uint counter;\n  local uint holders[{}];\n", largest_group)
+            ? format("  local atomic_uint counter[1];\n  local uint holders[{}];\n", largest_group)
             : "",
-        text_);
+        body_.text);
   }
 
 private:
-  void line(const std::string& text) { text_ += std::string(2 * depth_, ' ') + text + '\n'; }
+  /// The function that is being printed.
+  struct Body {
+    const Function* function = nullptr; ///< Null for the kernel
+    std::string text;
+    size_t depth = 1;
+  };
+
+  void line(const std::string& text) {
+    body_.text += std::string(2 * body_.depth, ' ') + text + '\n';
+  }
+
+  std::string variable(unsigned index) const { return variable_in(body_.function, index); }
+  std::string object(unsigned index) const { return object_in(body_.function, index); }
+
+  void declare_variable(unsigned index) {
+    const Variable& variable = program_.variables[index];
+    line(format("{} v{}{};", name_of(variable.type), index,
+                variable.initial ? " = " + print(*variable.initial) : ""));
+  }
+
+  /// Returns the name of the function, whose statements come from `fill`.
+  std::string define(const Function& function, const std::function<void()>& fill) {
+    Body caller = std::exchange(body_, {&function, function.prologue()});
+    for (const unsigned index : function.recomputed())
+      declare_variable(index);
+    fill();
+    return function.define(std::exchange(body_, std::move(caller)).text);
+  }
 
   void declare_object(size_t index, Texts& parameters) {
     const Object& object = program_.objects[index];
@@ -105,7 +98,7 @@ private:
     } else if (object.space == Space::local) {
       line(format("local {} {}[{}] __attribute__((aligned(16)));", element, name, object.count));
     } else if (object.space == Space::own) {
-      const std::string type = format("Array_{}_{}", element, object.count);
+      const std::string type = type_of_array(object);
       preamble_.insert(format("typedef struct __attribute__((aligned(16))) {{ {} at[{}]; }} {};\n",
                               element, object.count, type));
       line(format("{} {}{};", type, name, object.starts_zeroed ? " = {0}" : ""));
@@ -122,12 +115,46 @@ private:
     }
   }
 
-  std::string print(const Expression& expression) {
-    const Type type = expression.type;
-    const std::string name = name_of(type);
+  Texts operands_of(const Expression& expression) {
     Texts operands;
     for (const Expression& operand : expression.operands)
       operands.push_back(print(operand));
+    return operands;
+  }
+
+  std::string print(const Expression& expression) {
+    const auto in_place = [&] { return print(expression, operands_of(expression)); };
+    if (expression.call == 0)
+      return in_place();
+    const unsigned kind = expression.call % 8;
+    if (kind < 2)
+      return detour(definitions_, expression.type, in_place(), expression.call / 8);
+    const bool is_lazy = expression.op >= Op::both && expression.op <= Op::choose;
+    if (kind < 5 && !is_lazy && !expression.operands.empty())
+      return call_operation(expression);
+    const Function function(program_, definitions_, body_.function, expression);
+    return function.call(define(function, [&] { line(format("return {};", in_place())); }));
+  }
+
+  /// All that call for one operation on the same types share its function.
+  std::string call_operation(const Expression& expression) {
+    Expression inside = expression;
+    if (inside.op == Op::load && inside.operands[0].type.space != Space::constant)
+      inside.operands[0].type.space = Space::generic;
+    Texts parameters, names;
+    for (const Expression& operand : inside.operands) {
+      names.push_back(format("a{}", names.size()));
+      parameters.push_back(name_of(operand.type) + " " + names.back());
+    }
+    const std::string name =
+        definitions_.add("operation", format("{} @({}) {{ return {}; }}\n", name_of(inside.type),
+                                             fmt::join(parameters, ", "), print(inside, names)));
+    return format("{}({})", name, fmt::join(operands_of(expression), ", "));
+  }
+
+  std::string print(const Expression& expression, Texts operands) {
+    const Type type = expression.type;
+    const std::string name = name_of(type);
     if (operators.contains(expression.op))
       return print_operator(expression, operands);
     if (const auto found = functions.find(expression.op); found != functions.end()) {
@@ -140,11 +167,11 @@ private:
     case Op::constant:
       return literal(type, expression.number);
     case Op::variable:
-      return format("v{}", expression.number);
+      return variable(expression.number);
     case Op::query:
       return print_query(expression.number);
     case Op::address:
-      return name_of_object(expression.number) + (type.space == Space::own ? ".at" : "");
+      return object(expression.number) + (type.space == Space::own ? ".at" : "");
     case Op::divide_then_test:
       preamble_.insert(format(
           "{0} divide_{0}({0} a, {0} b) {{ {0} q = a / b; return b == 0 ? a : q; }}\n", name));
@@ -182,14 +209,13 @@ private:
     default:
       return type.width > 1 && expression.number == 0
                  ? format("vload{}(0, {})", type.width, operands[0])
-                 : "(" + place(expression.operands[0], type) + ")";
+                 : "(" + place(operands[0], expression.operands[0].type.space, type) + ")";
     }
   }
 
-  std::string place(const Expression& pointer, Type type) {
-    return type.width == 1 ? "*" + print(pointer)
-                           : format("*({}{}*){}", qualifier_of(pointer.type.space), name_of(type),
-                                    print(pointer));
+  static std::string place(const std::string& pointer, Space space, Type type) {
+    return type.width == 1 ? "*" + pointer
+                           : format("*({}{}*){}", qualifier_of(space), name_of(type), pointer);
   }
 
   static std::string print_query(Word number) {
@@ -222,33 +248,75 @@ private:
   }
 
   void print(const Block& block) {
-    for (const Statement& statement : block)
-      print(statement);
+    for (std::span rest = block; !rest.empty();) {
+      const std::span<const Statement> moved = movable_start(program_, rest);
+      if (moved.empty())
+        print(rest.front());
+      else
+        print_call(moved);
+      rest = rest.subspan(std::max<size_t>(moved.size(), 1));
+    }
+  }
+
+  void print_call(std::span<const Statement> statements) {
+    const Function function(program_, definitions_, body_.function, statements);
+    const std::string name = define(function, [&] {
+      if (function.recurses())
+        print_recursion(statements.front());
+      else
+        for (const Statement& statement : statements)
+          print(statement);
+      line(function.leave(nullptr));
+    });
+    line("{ " + function.call(name));
+    for (const Statement* jump : function.exits()) {
+      line(format("  if ({})", function.has_left_by(*jump)));
+      body_.depth += 2;
+      print(*jump);
+      body_.depth -= 2;
+    }
+    line("}");
+  }
+
+  /// Each trip is a call, down to a depth from which the loop goes on in place.
+  void print_recursion(const Statement& loop) {
+    line("for (bool again = false;; again = true) {");
+    ++body_.depth;
+    for (const Statement& step : loop.blocks[1])
+      line(format("if (again) {} = {};", variable(step.number), print(step.values[0])));
+    line("if (again) " + body_.function->go_deeper());
+    line(format("if ({}!({})) break;", loop.form == 1 ? "(again || depth > 0) && " : "",
+                print(loop.values[0])));
+    print(loop.blocks[0]);
+    --body_.depth;
+    line("}");
   }
 
   void print_inside(const std::string& opening, const Block& block,
                     const std::string& closing = "}") {
     line(opening + "{");
-    ++depth_;
+    ++body_.depth;
     print(block);
-    --depth_;
+    --body_.depth;
     line(closing);
   }
 
   void print(const Statement& statement) {
+    if (body_.function && std::ranges::count(body_.function->exits(), &statement) != 0)
+      return line(body_.function->leave(&statement));
     const std::string first = statement.values.empty() ? "" : print(statement.values[0]);
     switch (statement.action) {
     case Action::assign:
-      return line(format("v{} = {};", statement.number, first));
+      return line(format("{} = {};", variable(statement.number), first));
     case Action::store: {
       const Expression& value = statement.values[1];
       if (value.type.width > 1 && statement.number == 0)
         return line(format("vstore{}({}, 0, {});", value.type.width, print(value), first));
-      return line(format("{} = {};", place(statement.values[0], value.type), print(value)));
+      return line(format("{} = {};", place(first, statement.values[0].type.space, value.type),
+                         print(value)));
     }
     case Action::copy:
-      return line(
-          format("{} = {};", name_of_object(statement.number), name_of_object(statement.form)));
+      return line(format("{} = {};", object(statement.number), object(statement.form)));
     case Action::branch:
       print_inside(format("if ({}) ", first), statement.blocks[0]);
       if (!statement.blocks[1].empty())
@@ -285,7 +353,7 @@ private:
   void print_loop(const Statement& loop, const std::string& test) {
     Texts steps;
     for (const Statement& step : loop.blocks[1])
-      steps.push_back(format("v{} = {}", step.number, print(step.values[0])));
+      steps.push_back(format("{} = {}", variable(step.number), print(step.values[0])));
     if (loop.form == 0)
       return print_inside(format("for (; {}; {}) ", test, fmt::join(steps, ", ")), loop.blocks[0]);
     steps.push_back(test);
@@ -308,7 +376,7 @@ private:
                                "sub_group_non_uniform_reduce_add({0})",
                                "sub_group_non_uniform_scan_inclusive_add({0})",
                                "sub_group_broadcast_first({0})"};
-    line(format("v{} = {};", statement.number,
+    line(format("{} = {};", variable(statement.number),
                 format(fmt::runtime(calls.at(statement.form)), value, print(statement.values[1]))));
   }
 
@@ -333,19 +401,19 @@ private:
   void print_tickets(const Statement& statement, const std::string& draws) {
     draws_tickets_ = true;
     constexpr std::array reads{
-        "atomic_load_explicit(&counter, memory_order_relaxed, memory_scope_work_group)",
-        "atomic_fetch_or(&counter, 0)", "atomic_load((atomic_uint*)&counter)"};
+        "atomic_load_explicit(counter, memory_order_relaxed, memory_scope_work_group)",
+        "atomic_fetch_or(counter, 0)", "atomic_load((atomic_uint*)counter)"};
     for (const std::string& text :
          Texts{format("{{ bool draws = {} != 0; uint ticket = 0;", draws),
-               "  if (get_local_linear_id() == 0) atomic_init(&counter, 0);",
+               "  if (get_local_linear_id() == 0) atomic_init(counter, 0);",
                "  barrier(CLK_LOCAL_MEM_FENCE);",
                format("  uint seen = {};", reads.at(statement.form)),
-               "  if (draws) holders[ticket = atomic_fetch_add(&counter, 1)] = "
+               "  if (draws) holders[ticket = atomic_fetch_add(counter, 1)] = "
                "get_local_linear_id();",
                "  barrier(CLK_LOCAL_MEM_FENCE);",
-               format("  v{} = (!draws || (seen <= ticket && holders[ticket] == "
-                      "get_local_linear_id())) + 2 * atomic_load(&counter);",
-                      statement.number),
+               format("  {} = (!draws || (seen <= ticket && holders[ticket] == "
+                      "get_local_linear_id())) + 2 * atomic_load(counter);",
+                      variable(statement.number)),
                "  barrier(CLK_LOCAL_MEM_FENCE); }"})
       line(text);
   }
@@ -353,16 +421,12 @@ private:
   const Program& program_;
   Usage usage_;
   std::set<std::string> preamble_;
-  std::string text_;
-  size_t depth_ = 1;
+  Definitions definitions_;
+  Body body_;
   bool draws_tickets_ = false;
 };
 
 } // namespace
-
-std::string name_of_object(size_t index) {
-  return format("m{}", index);
-}
 
 std::string source_of(const Program& program) {
   return Printer(program).run();

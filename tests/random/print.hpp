@@ -11,6 +11,4 @@ std::string source_of(const Program& program);
 /// The source, with comments that tell how to launch it.
 std::string report_of(const Program& program);
 
-std::string name_of_object(size_t index);
-
 } // namespace weft::random

@@ -103,6 +103,10 @@ enum class Query : uint8_t {
   sub_group_size,
 };
 
+/// Unless it is 0, the printer moves the code into a function, and draws the details from this
+/// seed. The code means the same either way.
+using Call = uint32_t;
+
 struct Expression {
   Op op = Op::constant;
   Type type;
@@ -111,6 +115,7 @@ struct Expression {
   /// Written so that it is defined for all operands: with unsigned arithmetic, a test of the
   /// divisor, a saturating conversion, or an index that wraps round its object.
   bool careful = false;
+  Call call = 0;
 };
 
 enum class Action : uint8_t {
@@ -164,6 +169,7 @@ struct Statement {
   unsigned form = 0;
   std::vector<Expression> values{};
   std::vector<Block> blocks{};
+  Call call = 0; ///< The statements that follow may go with it
 };
 
 struct Variable {

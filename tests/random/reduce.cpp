@@ -34,6 +34,8 @@ public:
       reduce_launches();
       reduce(program_.body);
       for_each_statement(program_.body, [&](Statement& statement) {
+        if (statement.call != 0)
+          try_as(statement.call, Call{0});
         for (Expression& value : statement.values)
           reduce(value);
       });
@@ -81,6 +83,8 @@ private:
 
   void reduce(Expression& expression) {
     const Type type = expression.type;
+    if (expression.call != 0)
+      try_as(expression.call, Call{0});
     if (expression.op == Op::constant || expression.op == Op::address)
       return;
     if (type.space == Space::none &&

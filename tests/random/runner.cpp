@@ -6,6 +6,7 @@
 
 #include <fmt/format.h>
 
+#include "spelling.hpp"
 #include <cmath>
 #include <cstring>
 #include <map>

@@ -5,6 +5,9 @@ namespace weft::random {
 std::span<const Way> ways() {
   static const std::vector<std::string> vectorised{"", "-cl-weft-always-vectorise",
                                                    "-cl-weft-always-vectorise"};
+  static const std::string calls = "-cl-weft-keep-calls";
+  static const std::vector<std::string> calls_on_a_card{calls, calls, calls,
+                                                        calls, "",    calls + " -cl-opt-disable"};
   constexpr Wishes huge{.huge_memory = true};
   static const std::vector<Way> all{
       {"default", "the code that users get on this processor", Way::cpu, {}, {""}, huge},
@@ -34,6 +37,14 @@ std::span<const Way> ways() {
        {},
        vectorised,
        {.many_launches = true}},
+      {"calls",
+       "functions that stay out of line, and recursion",
+       Way::cpu,
+       {},
+       {calls, calls + " -cl-weft-always-vectorise", calls + " -cl-weft-always-vectorise",
+        calls + " -cl-weft-always-vectorise", calls + " -cl-weft-no-vectorise", "",
+        calls + " -cl-opt-disable"},
+       {.huge_memory = true, .calls = true}},
       {"checker",
        "under `weft check`, which must find nothing",
        Way::checker,
@@ -52,6 +63,12 @@ std::span<const Way> ways() {
        {{"MOCK_CUDA_CARDS", "90"}},
        {""},
        {.mergeable = true}},
+      {"ptx-calls",
+       "`calls` on a simulated card",
+       Way::simulated_card,
+       {{"MOCK_CUDA_CARDS", "90"}},
+       calls_on_a_card,
+       {.calls = true}},
       {"gpu", "on a real card", Way::card, {}, {"", "", "", "", "", "-cl-opt-disable"}},
       {"gpu-merged",
        "the same, with groups merged in each form",
@@ -59,6 +76,7 @@ std::span<const Way> ways() {
        {},
        {""},
        {.mergeable = true}},
+      {"gpu-calls", "`calls` on a real card", Way::card, {}, calls_on_a_card, {.calls = true}},
   };
   return all;
 }
