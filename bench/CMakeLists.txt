@@ -10,6 +10,13 @@ target_link_libraries(weft-bench PRIVATE CLI11::CLI11 fmt::fmt-header-only OpenC
 target_link_options(weft-bench PRIVATE -static-libstdc++ -static-libgcc)
 add_dependencies(weft-bench weft weft-compiler)
 
+add_executable(weft-growth growth/main.cpp growth/programs.cpp)
+target_compile_definitions(weft-growth PRIVATE CL_HPP_ENABLE_EXCEPTIONS
+  CL_HPP_TARGET_OPENCL_VERSION=120 CL_HPP_MINIMUM_OPENCL_VERSION=120)
+target_compile_options(weft-growth PRIVATE -O0)
+target_link_libraries(weft-growth PRIVATE CLI11::CLI11 fmt::fmt-header-only OpenCL::OpenCL)
+add_dependencies(weft-growth weft weft-compiler)
+
 # Boost.Compute takes long to compile, so this is built only when it is named.
 find_path(WEFT_BOOST_COMPUTE boost/compute.hpp)
 if(WEFT_BOOST_COMPUTE)
