@@ -44,9 +44,10 @@ struct ImageDescriptor {
 
 /// The start of a launch's printf buffer. Records follow it, each a PrintfItem that holds the size
 /// of the whole record and the index of its format in KernelCode::strings, then one PrintfItem and
-/// the data for each argument, padded to 8 bytes. A record that does not fit is dropped.
+/// the data for each argument, padded to 8 bytes. A record that does not fit is dropped, and a size
+/// of zero then ends the records.
 struct PrintfHeader {
-  uint32_t used;     ///< Bytes of whole records
+  uint32_t used;     ///< Bytes that were asked for, which may be more than the capacity
   uint32_t capacity; ///< Bytes after this header
 };
 
@@ -54,8 +55,11 @@ struct PrintfHeader {
 constexpr uint32_t printf_capacity = 16 << 20;
 
 struct PrintfItem {
-  /// For an argument. The data of a string is its 32-bit index in KernelCode::strings.
-  enum Kind : uint16_t { integer, floating, string, pointer };
+  /// For an argument. The data of a string is its 32-bit index in KernelCode::strings, and that of
+  /// a text is its characters.
+  enum Kind : uint16_t { integer, floating, string, pointer, text };
+  /// In place of a format's index: the format is a text before the arguments.
+  static constexpr uint32_t format_follows = UINT32_MAX;
 
   uint32_t size; ///< For an argument: of its data, before padding
   uint32_t tag;  ///< For an argument: kind << 16 | number of components

@@ -16,18 +16,55 @@ using namespace llvm;
 
 namespace {
 
-/// The letter that ends each conversion of a format.
-std::string conversions_of(StringRef format) {
-  std::string letters;
+struct Conversion {
+  char letter = 0; ///< Zero if the format is not known
+  uint32_t precision = printf_capacity;
+};
+
+SmallVector<Conversion> conversions_of(StringRef format) {
+  SmallVector<Conversion> conversions;
   while (true) {
     format = format.substr(format.find('%')).substr(1);
-    format = format.substr(format.find_first_of("diouxXfFeEgGaAcsp%"));
-    if (format.empty())
-      return letters;
-    if (format.front() != '%')
-      letters += format.front();
-    format = format.drop_front();
+    const size_t end = format.find_first_of("diouxXfFeEgGaAcsp%");
+    if (end == StringRef::npos)
+      return conversions;
+    Conversion conversion{format[end]};
+    if (StringRef digits = format.take_front(end).drop_until([](char c) { return c == '.'; });
+        digits.consume_front(".") && digits.consumeInteger(10, conversion.precision))
+      conversion.precision = 0;
+    if (conversion.letter != '%')
+      conversions.push_back(conversion);
+    format = format.drop_front(end + 1);
   }
+}
+
+bool is_literal(const Value* pointer) {
+  StringRef text;
+  return getConstantStringInfo(pointer, text);
+}
+
+/// Emits `for (i = 0; i < limit && step(i); ++i)`, and gives the last i.
+Value* count_while(IRBuilder<>& builder, Value* limit, function_ref<Value*(Value*)> step) {
+  BasicBlock* before = builder.GetInsertBlock();
+  const BasicBlock::iterator place = builder.GetInsertPoint();
+  BasicBlock* after = before->splitBasicBlock(place);
+  BasicBlock* head = BasicBlock::Create(builder.getContext(), "", before->getParent(), after);
+  BasicBlock* body = BasicBlock::Create(builder.getContext(), "", before->getParent(), after);
+  before->getTerminator()->setSuccessor(0, head);
+
+  builder.SetInsertPoint(head);
+  PHINode* index = builder.CreatePHI(builder.getInt32Ty(), 2);
+  index->addIncoming(builder.getInt32(0), before);
+  builder.CreateCondBr(builder.CreateICmpULT(index, limit), body, after);
+  builder.SetInsertPoint(body);
+  index->addIncoming(builder.CreateAdd(index, builder.getInt32(1)), body);
+  builder.CreateCondBr(step(index), head, after);
+  builder.SetInsertPoint(after, place);
+  return index;
+}
+
+Value* character_at(IRBuilder<>& builder, Value* text, Value* index) {
+  return builder.CreateLoad(builder.getInt8Ty(), builder.CreateInBoundsPtrAdd(text, index));
 }
 
 class StringTable {
@@ -65,65 +102,106 @@ private:
 };
 
 struct Item {
-  Value* value;
+  Value* value; ///< For a text, its address
   PrintfItem::Kind kind;
-
-  uint32_t components() const {
-    const auto* vector = dyn_cast<FixedVectorType>(value->getType());
-    return vector ? vector->getNumElements() : 1;
-  }
-  uint32_t size() const {
-    return components() * divide_up(value->getType()->getScalarSizeInBits(), 8);
-  }
-  uint32_t space() const { return sizeof(PrintfItem) + round_up(size(), 8); }
+  Value* size;
+  uint32_t components = 1;
 };
 
-/// `conversion` is zero if the format is not known.
-Item item_for(IRBuilder<>& builder, Value* value, char conversion, StringTable& strings) {
+Item plain_item(IRBuilder<>& builder, Value* value, PrintfItem::Kind kind) {
+  const auto* vector = dyn_cast<FixedVectorType>(value->getType());
+  const uint32_t components = vector ? vector->getNumElements() : 1;
+  return {value, kind,
+          builder.getInt32(components * divide_up(value->getType()->getScalarSizeInBits(), 8)),
+          components};
+}
+
+/// Reads no further than the precision, where a text need not have ended. Null is an empty text.
+Item text_item(IRBuilder<>& builder, Value* text, uint32_t precision) {
+  Value* limit = builder.CreateSelect(builder.CreateIsNull(text), builder.getInt32(0),
+                                      builder.getInt32(std::min(precision, printf_capacity)));
+  return {text, PrintfItem::text, count_while(builder, limit, [&](Value* index) {
+            return builder.CreateIsNotNull(character_at(builder, text, index));
+          })};
+}
+
+Item item_for(IRBuilder<>& builder, Value* value, Conversion conversion, StringTable& strings) {
   Type* type = value->getType();
-  if (type->isFPOrFPVectorTy())
-    return {value, PrintfItem::floating};
   if (!type->isPointerTy())
-    return {value, PrintfItem::integer};
-  if (conversion == 's' || (conversion == 0 && type->getPointerAddressSpace() == constant_space))
-    return {strings.index_of(builder, value), PrintfItem::string};
-  return {builder.CreatePtrToInt(value, builder.getInt64Ty()), PrintfItem::pointer};
+    return plain_item(builder, value,
+                      type->isFPOrFPVectorTy() ? PrintfItem::floating : PrintfItem::integer);
+  if (conversion.letter == 's' && !is_literal(value))
+    return text_item(builder, value, conversion.precision);
+  if (conversion.letter == 's' ||
+      (conversion.letter == 0 && type->getPointerAddressSpace() == constant_space))
+    return plain_item(builder, strings.index_of(builder, value), PrintfItem::string);
+  return plain_item(builder, builder.CreatePtrToInt(value, builder.getInt64Ty()),
+                    PrintfItem::pointer);
+}
+
+/// What the item takes in a record.
+Value* space_for(IRBuilder<>& builder, const Item& item) {
+  return builder.CreateAnd(builder.CreateAdd(item.size, builder.getInt32(sizeof(PrintfItem) + 7)),
+                           ~uint32_t{7});
+}
+
+/// Gives the address after it.
+Value* store_head(IRBuilder<>& builder, Value* place, Value* size, Value* tag) {
+  const auto at = [&](uint64_t offset) {
+    return builder.CreateInBoundsPtrAdd(place, builder.getInt64(offset));
+  };
+  builder.CreateAlignedStore(size, at(offsetof(PrintfItem, size)), Align(4));
+  builder.CreateAlignedStore(tag, at(offsetof(PrintfItem, tag)), Align(4));
+  return at(sizeof(PrintfItem));
+}
+
+void store_item(IRBuilder<>& builder, Value* place, const Item& item) {
+  Value* data =
+      store_head(builder, place, item.size, builder.getInt32(item.kind << 16 | item.components));
+  if (item.kind != PrintfItem::text) {
+    builder.CreateAlignedStore(item.value, data, Align(8));
+    return;
+  }
+  count_while(builder, item.size, [&](Value* index) {
+    builder.CreateStore(character_at(builder, item.value, index),
+                        builder.CreateInBoundsPtrAdd(data, index));
+    return builder.getTrue();
+  });
 }
 
 void lower_call(CallInst& call, StringTable& strings) {
   IRBuilder<> builder(&call);
-  StringRef format;
-  getConstantStringInfo(call.getArgOperand(0), format);
-  std::string conversions = conversions_of(format);
-  conversions.resize(call.arg_size());
-  Value* format_index = strings.index_of(builder, call.getArgOperand(0));
-
   SmallVector<Item> items;
-  uint32_t size = sizeof(PrintfItem);
+  Value* format_index = builder.getInt32(PrintfItem::format_follows);
+  StringRef format;
+  if (getConstantStringInfo(call.getArgOperand(0), format))
+    format_index = strings.index_of(builder, call.getArgOperand(0));
+  else
+    items.push_back(text_item(builder, call.getArgOperand(0), printf_capacity));
+  SmallVector<Conversion> conversions = conversions_of(format);
+  conversions.resize(call.arg_size());
   for (auto [argument, conversion] : zip(drop_begin(call.args()), conversions))
-    size += items.emplace_back(item_for(builder, argument, conversion, strings)).space();
+    items.push_back(item_for(builder, argument, conversion, strings));
 
+  Value* size = builder.getInt32(sizeof(PrintfItem));
+  for (const Item& item : items) {
+    size = builder.CreateAdd(size, space_for(builder, item));
+    // The sum must not wrap, and anything above the capacity is dropped.
+    if (item.kind == PrintfItem::text)
+      size = builder.CreateBinaryIntrinsic(Intrinsic::umin, size,
+                                           builder.getInt32(printf_capacity + sizeof(PrintfItem)));
+  }
   const FunctionCallee reserve = call.getModule()->getOrInsertFunction(
       "__weft_reserve_printf", builder.getPtrTy(global_space), builder.getInt32Ty());
-  Value* record = builder.CreateCall(reserve, builder.getInt32(size));
+  Value* record = builder.CreateCall(reserve, size);
   Value* dropped = builder.CreateIsNull(record);
   call.replaceAllUsesWith(builder.CreateSExt(dropped, call.getType()));
   builder.SetInsertPoint(SplitBlockAndInsertIfElse(dropped, call.getIterator(), false));
 
-  const auto store = [&](Value* value, uint64_t offset) {
-    builder.CreateAlignedStore(value,
-                               builder.CreateInBoundsPtrAdd(record, builder.getInt64(offset)),
-                               commonAlignment(Align(8), offset));
-  };
-  store(builder.getInt32(size), offsetof(PrintfItem, size));
-  store(format_index, offsetof(PrintfItem, tag));
-  uint64_t offset = sizeof(PrintfItem);
+  Value* place = store_head(builder, record, size, format_index);
   for (const Item& item : items) {
-    store(builder.getInt32(item.size()), offset + offsetof(PrintfItem, size));
-    store(builder.getInt32(item.kind << 16 | item.components()),
-          offset + offsetof(PrintfItem, tag));
-    store(item.value, offset + sizeof(PrintfItem));
-    offset += item.space();
+    store_item(builder, place, item);
+    place = builder.CreateInBoundsPtrAdd(place, space_for(builder, item));
   }
   call.eraseFromParent();
 }

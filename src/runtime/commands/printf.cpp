@@ -92,6 +92,8 @@ std::optional<Argument> take_argument(std::string_view& record) {
     return std::nullopt;
   const Argument argument{static_cast<PrintfItem::Kind>(item->tag >> 16), item->tag & 0xffff,
                           take(record, round_up(item->size, 8)).substr(0, item->size)};
+  if (argument.kind == PrintfItem::text)
+    return argument.components == 1 ? std::optional(argument) : std::nullopt;
   if (argument.components == 0 || argument.component_size() == 0 || argument.component_size() > 8)
     return std::nullopt;
   return argument;
@@ -119,6 +121,11 @@ double to_double(uint64_t bits, size_t size) {
 /// False if the conversion does not fit the argument.
 bool append_component(std::string& text, const Conversion& conversion, const Argument& argument,
                       uint32_t component, std::span<const std::string> strings) {
+  if (argument.kind == PrintfItem::text) {
+    if (conversion.letter == 's')
+      append(text, conversion.style + 's', std::string(argument.data).c_str());
+    return conversion.letter == 's';
+  }
   const uint64_t bits = argument.bits(component);
   const size_t size = argument.component_size();
   const char letter = conversion.letter;
@@ -161,6 +168,16 @@ void append_record(std::string& text, std::string_view format, std::string_view 
   }
 }
 
+std::optional<std::string_view> take_format(uint32_t index, std::string_view& arguments,
+                                            std::span<const std::string> strings) {
+  if (index < strings.size())
+    return strings[index];
+  const std::optional<Argument> first = take_argument(arguments);
+  if (index != PrintfItem::format_follows || !first || first->kind != PrintfItem::text)
+    return std::nullopt;
+  return first->data;
+}
+
 /// The application's locale must not change a kernel's decimal point.
 class PlainLocale {
 public:
@@ -181,10 +198,13 @@ std::string format_printf(std::string_view records, std::span<const std::string>
   const PlainLocale locale;
   std::string text;
   while (const std::optional<PrintfItem> head = take_item(records)) {
-    if (head->size < sizeof *head || head->size - sizeof *head > records.size() ||
-        head->tag >= strings.size())
+    if (head->size < sizeof *head || head->size - sizeof *head > records.size())
       break;
-    append_record(text, strings[head->tag], take(records, head->size - sizeof *head), strings);
+    std::string_view arguments = take(records, head->size - sizeof *head);
+    const std::optional<std::string_view> format = take_format(head->tag, arguments, strings);
+    if (!format)
+      break;
+    append_record(text, *format, arguments, strings);
   }
   return text;
 }
