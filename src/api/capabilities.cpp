@@ -18,10 +18,6 @@ void add_extensions(std::vector<cl_name_version>& list, std::span<const std::str
   }
 }
 
-bool language_has(std::string_view feature) {
-  return std::ranges::find(language_features(), feature) != language_features().end();
-}
-
 } // namespace
 
 std::string version_text() {
@@ -29,15 +25,8 @@ std::string version_text() {
 }
 
 std::vector<cl_name_version> platform_extensions() {
-  std::vector<std::string> names{"cl_khr_icd", "cl_khr_create_command_queue", "cl_khr_device_uuid",
-                                 "cl_khr_extended_versioning", "cl_khr_suggested_local_work_size"};
-  names.emplace_back("cl_ext_cxx_for_opencl"); // A language of its own, so it has no macro.
-  if (language_has(images_feature))
-    names.insert(names.end(), {"cl_khr_gl_sharing", "cl_khr_image2d_from_buffer"});
-  if (takes_spirv())
-    names.insert(names.end(), {"cl_khr_il_program", "cl_khr_spirv_queries"});
   std::vector<cl_name_version> list;
-  add_extensions(list, names);
+  add_extensions(list, host_extensions());
   add_extensions(list, language_features());
   return list;
 }

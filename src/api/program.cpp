@@ -69,9 +69,8 @@ cl_program clCreateProgramWithSource(cl_context handle, cl_uint count, const cha
       std::string_view part = lengths && lengths[index] != 0
                                   ? std::string_view(strings[index], lengths[index])
                                   : std::string_view(strings[index]);
-      // Lengths often count the terminator, and each string may be a file of its own.
-      while (part.ends_with('\0'))
-        part.remove_suffix(1);
+      // A length is often that of the whole array, and each string may be a file of its own.
+      part = part.substr(0, part.find('\0'));
       if (index > 0 && part.starts_with("\xEF\xBB\xBF"))
         part.remove_prefix(3);
       source += part;

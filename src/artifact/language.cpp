@@ -1,5 +1,7 @@
 #include "artifact/language.hpp"
 
+#include "artifact/spirv_translator.hpp"
+
 namespace weft {
 
 const std::vector<std::string>& language_features() {
@@ -27,6 +29,7 @@ const std::vector<std::string>& language_features() {
       "cl_khr_subgroup_rotate",
       "cl_khr_subgroup_shuffle",
       "cl_khr_subgroup_shuffle_relative",
+      "cl_khr_subgroups",
       "__opencl_c_3d_image_writes",
       "__opencl_c_atomic_order_acq_rel",
       "__opencl_c_atomic_order_seq_cst",
@@ -52,6 +55,20 @@ const std::vector<std::string>& language_features() {
       "__opencl_c_work_group_collective_functions",
   };
   return features;
+}
+
+std::vector<std::string> host_extensions() {
+  std::vector<std::string> names{"cl_khr_icd",
+                                 "cl_khr_create_command_queue",
+                                 "cl_khr_device_uuid",
+                                 "cl_khr_extended_versioning",
+                                 "cl_khr_suggested_local_work_size",
+                                 "cl_ext_cxx_for_opencl",
+                                 "cl_khr_gl_sharing",
+                                 "cl_khr_image2d_from_buffer"};
+  if (!spirv_translator().empty())
+    names.insert(names.end(), {"cl_khr_il_program", "cl_khr_spirv_queries"});
+  return names;
 }
 
 } // namespace weft

@@ -9,4 +9,7 @@ namespace weft {
 /// offer on every device.
 const std::vector<std::string>& language_features();
 
+/// The extensions of every device that add nothing to OpenCL C but their macros.
+std::vector<std::string> host_extensions();
+
 } // namespace weft

@@ -56,6 +56,9 @@ void normalise(Module& module) {
   for (Function& function : module) {
     if (function.hasAvailableExternallyLinkage())
       function.setLinkage(GlobalValue::LinkOnceODRLinkage);
+    // Nothing replaces a function once it is linked, so its body can be relied on.
+    if (function.hasWeakAnyLinkage())
+      function.setLinkage(GlobalValue::WeakODRLinkage);
     for (const char* name : {"target-cpu", "target-features", "frame-pointer"})
       function.removeFnAttr(name);
   }

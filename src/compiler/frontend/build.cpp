@@ -7,6 +7,7 @@
 #include "compiler/frontend/clang.hpp"
 #include "compiler/frontend/executable.hpp"
 #include "compiler/frontend/host_files.hpp"
+#include "compiler/frontend/missing_definitions.hpp"
 #include "compiler/frontend/spirv/translate.hpp"
 
 #include <llvm/Bitcode/BitcodeReader.h>
@@ -82,6 +83,7 @@ void build_into(const BuildRequest& request, BuildReply& reply) {
     adapt_pointers_in_calls(*module);
     drop_unused_functions(*module);
     link_host_files(*module);
+    resolve_missing_definitions(*module, request.target);
     module->setModuleFlag(Module::Max, complete_flag, 1);
   }
 
@@ -103,7 +105,8 @@ BuildReply build(const BuildRequest& request) {
   try {
     build_into(request, reply);
   } catch (const OptionError& error) {
-    reply.status = BuildReply::Status::invalid_options;
+    reply.status = dynamic_cast<const UnknownOption*>(&error) ? BuildReply::Status::unknown_option
+                                                              : BuildReply::Status::invalid_options;
     reply.log += std::string("error: ") + error.what() + "\n";
   } catch (const CompileError& error) {
     reply.log += std::string(error.what()) + "\n";

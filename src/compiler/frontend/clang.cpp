@@ -4,6 +4,7 @@
 #include "compiler/common/compile_error.hpp"
 #include "compiler/common/lowered_kernel.hpp"
 #include "compiler/frontend/clang_arguments.hpp"
+#include "compiler/frontend/lenience.hpp"
 #include "compiler/frontend/source_files.hpp"
 
 #include <clang/AST/ASTContext.h>
@@ -12,6 +13,7 @@
 #include <clang/Basic/TargetInfo.h>
 #include <clang/CodeGen/CodeGenAction.h>
 #include <clang/Frontend/CompilerInstance.h>
+#include <clang/Frontend/MultiplexConsumer.h>
 #include <clang/Frontend/TextDiagnosticPrinter.h>
 #include <clang/Lex/Preprocessor.h>
 #include <clang/Lex/PreprocessorOptions.h>
@@ -101,23 +103,36 @@ public:
 
 private:
   bool BeginInvocation(clang::CompilerInstance& compiler) override {
+    uses_table_ = compiler.getLangOpts().DeclareOpenCLBuiltins;
     compiler.setTarget(new SpirWithPtx(compiler.getTarget(), !compiler.getLangOpts().OpenCL));
     return true;
   }
 
   bool BeginSourceFileAction(clang::CompilerInstance& compiler) override {
     compiler.getPreprocessor().addPPCallbacks(std::make_unique<ClockWatcher>(cacheable_));
+    warn_of_swallowed_lines(compiler);
+    accept_extension_pragmas(compiler);
     return EmitLLVMOnlyAction::BeginSourceFileAction(compiler);
+  }
+
+  std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance& compiler,
+                                                        StringRef file) override {
+    std::vector<std::unique_ptr<clang::ASTConsumer>> consumers;
+    consumers.push_back(make_lenient_consumer());
+    consumers.push_back(EmitLLVMOnlyAction::CreateASTConsumer(compiler, file));
+    return consumers.back() ? std::make_unique<clang::MultiplexConsumer>(std::move(consumers))
+                            : nullptr;
   }
 
   void EndSourceFileAction() override {
     const clang::CompilerInstance& compiler = getCompilerInstance();
-    hid_builtins_ = compiler.getLangOpts().DeclareOpenCLBuiltins && compiler.hasASTContext() &&
-                    overloads_builtin(compiler.getASTContext());
+    hid_builtins_ =
+        uses_table_ && compiler.hasASTContext() && overloads_builtin(compiler.getASTContext());
     EmitLLVMOnlyAction::EndSourceFileAction();
   }
 
   bool& cacheable_;
+  bool uses_table_ = false;
   bool hid_builtins_ = false;
 };
 
@@ -160,17 +175,28 @@ bool execute(clang::FrontendAction& action, ArrayRef<std::string> arguments, Str
 std::unique_ptr<Module> compile_source(LLVMContext& context, const BuildRequest& request,
                                        const BuildOptions& options, BuildReply& reply) {
   const auto files = source_files(request, reply.dependencies);
-  std::vector<std::string> arguments = clang_arguments(request, options);
-  // The table takes no time to load; the full header, which is the second try, takes a great deal.
-  arguments.emplace_back("-fdeclare-opencl-builtins");
-  while (true) {
+  bool hid_builtins = false;
+  const auto compile = [&](BuiltinSource builtins, std::string& log) {
     Action action(context, reply.cacheable);
-    const bool success = execute(action, arguments, request.source_name, files, reply.log);
-    if (!action.hid_builtins())
-      return success ? action.takeModule() : nullptr;
-    arguments.pop_back();
-    reply.log.clear();
-  }
+    log.clear();
+    const bool success = execute(action, clang_arguments(request, options, builtins),
+                                 request.source_name, files, log);
+    hid_builtins = action.hid_builtins();
+    return success ? action.takeModule() : nullptr;
+  };
+  // The table takes no time to load; the full header takes a great deal.
+  std::unique_ptr<Module> module = compile(BuiltinSource::table, reply.log);
+  if (!hid_builtins)
+    return module;
+  module = compile(BuiltinSource::header, reply.log);
+  if (module || !options.standard.starts_with("CL1"))
+    return module;
+  // The program may have its own function with the name of an extension's.
+  std::string log;
+  module = compile(BuiltinSource::header_of_own_version, log);
+  if (module)
+    reply.log = log;
+  return module;
 }
 
 std::unique_ptr<Module> compile_c_file(LLVMContext& context, const std::string& path,

@@ -1,5 +1,6 @@
 #include "compiler/frontend/clang_arguments.hpp"
 
+#include "artifact/language.hpp"
 #include "compiler/frontend/source_files.hpp"
 
 #include <llvm/ADT/STLExtras.h>
@@ -16,15 +17,26 @@ void add(Arguments& arguments, std::initializer_list<std::string> more) {
   arguments.insert(arguments.end(), more);
 }
 
-void add_language(Arguments& arguments, const Target& target, const BuildOptions& options) {
+/// An extension, or a feature that says how much of one there is.
+bool belongs_to_extension(StringRef name) {
+  return name.starts_with("cl_") || name.starts_with("__opencl_c_ext_") ||
+         name.starts_with("__opencl_c_integer_dot_product_");
+}
+
+void add_language(Arguments& arguments, const Target& target, const BuildOptions& options,
+                  BuiltinSource builtins) {
   const StringRef standard = options.standard;
+  const bool has_all_extensions = builtins != BuiltinSource::header_of_own_version;
   std::string enabled = "-cl-ext=-all";
   for (const std::string& name : target.language) {
     enabled += ",+" + name;
     // Clang defines only the names that it knows, and those only from some version on.
-    if (!standard.starts_with("CL1") || name.starts_with("cl_nv_"))
+    if (!standard.starts_with("CL1") || name.starts_with("cl_nv_") ||
+        (has_all_extensions && belongs_to_extension(name)))
       add(arguments, {"-D", name + "=1"});
   }
+  for (const std::string& name : host_extensions())
+    add(arguments, {"-D", name + "=1"});
   // Clang 22 ends at OpenCL C 3.0, from which 3.1 differs only in what it requires.
   add(arguments, {enabled, "-cl-std=" + (standard == "CL3.1" ? "CL3.0" : options.standard),
                   "-DCL_VERSION_3_1=310",
@@ -41,7 +53,7 @@ void add_language(Arguments& arguments, const Target& target, const BuildOptions
 /// What OpenCL C and C share.
 Arguments common_arguments(const BuildRequest& request, const BuildOptions& options) {
   Arguments arguments{"-triple", "spir64-unknown-unknown", "-nostdsysteminc", "-nobuiltininc"};
-  // -O2 gives lifetimes and the bodies of inline functions; no pass runs.
+  // -O2 gives lifetimes; no pass runs.
   add(arguments, {"-O2", "-disable-llvm-passes", "-ffp-contract=on", "-fgnu-keywords"});
   // Kernels pun types and pass values that they never set, and other platforms let them.
   add(arguments, {"-relaxed-aliasing", "-no-enable-noundef-analysis", "-fno-strict-return",
@@ -59,15 +71,20 @@ Arguments common_arguments(const BuildRequest& request, const BuildOptions& opti
 
 } // namespace
 
-Arguments clang_arguments(const BuildRequest& request, const BuildOptions& options) {
+Arguments clang_arguments(const BuildRequest& request, const BuildOptions& options,
+                          BuiltinSource builtins) {
   Arguments arguments = common_arguments(request, options);
   add(arguments, {"-x", options.standard.starts_with("CLC++") ? "clcpp" : "cl",
                   "-finclude-default-header", "-internal-isystem", builtin_header_folder,
                   "-cl-kernel-arg-info", "-main-file-name", request.source_name});
-  add_language(arguments, request.target, options);
+  if (builtins == BuiltinSource::table)
+    add(arguments, {"-fdeclare-opencl-builtins"});
+  add_language(arguments, request.target, options, builtins);
+  // The request's own headers lie in the working directory, and come before the options' folders.
   if (!request.headers.empty())
     add(arguments, {"-I", "."});
   append_range(arguments, options.clang);
+  add(arguments, {"-I", "."});
   return arguments;
 }
 

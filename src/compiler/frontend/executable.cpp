@@ -1,6 +1,5 @@
 #include "compiler/frontend/executable.hpp"
 
-#include "compiler/common/builtins.hpp"
 #include "compiler/common/call_graph.hpp"
 #include "compiler/common/compile_error.hpp"
 #include "compiler/common/describe_kernel.hpp"
@@ -27,17 +26,6 @@ bool is_kernel(const Function& function) {
   return function.getCallingConv() == CallingConv::SPIR_KERNEL && !function.isDeclaration();
 }
 
-/// Consumes the call.
-bool is_builtin(CallInst& call, Builtins& builtins) {
-  const Function& callee = *callee_of(call);
-  if (callee.isIntrinsic() || !callee.isDeclaration() || builtins.defines(callee) ||
-      is_contained({"printf", "__translate_sampler_initializer"}, callee.getName()))
-    return true;
-  Calls parts;
-  return builtins.expand(call, parts) &&
-         all_of(parts, [&](CallInst* part) { return is_builtin(*part, builtins); });
-}
-
 void check_unnamed_callee(const CallInst& call, const Target& target) {
   if (is_host_call(call)) {
     if (target.kind != Target::Kind::cpu)
@@ -55,7 +43,6 @@ void check_unnamed_callee(const CallInst& call, const Target& target) {
 }
 
 void check_calls(ArrayRef<Function*> functions, const Target& target) {
-  MapVector<Function*, CallInst*> first_calls;
   for (Function* function : functions) {
     for (Instruction& instruction : instructions(function)) {
       auto* call = dyn_cast<CallInst>(&instruction);
@@ -67,21 +54,8 @@ void check_calls(ArrayRef<Function*> functions, const Target& target) {
       else if (callee->getFunctionType() != call->getFunctionType())
         throw CompileError(fmt::format("{}the call of '{}' does not match its definition",
                                        error_prefix(*call), demangle(callee->getName())));
-      else if (callee->isDeclaration())
-        first_calls.try_emplace(callee, call);
     }
   }
-  if (functions.empty())
-    return;
-  Builtins builtins(*functions.front()->getParent(), target, false);
-  std::string errors;
-  for (const auto& [callee, call] : first_calls) {
-    const std::string prefix = error_prefix(*call);
-    if (!is_builtin(*call, builtins))
-      errors += fmt::format("{}undefined function '{}'\n", prefix, demangle(callee->getName()));
-  }
-  if (!errors.empty())
-    throw CompileError(StringRef(errors).rtrim().str());
 }
 
 } // namespace
@@ -120,11 +94,6 @@ void drop_unused_functions(Module& module) {
 }
 
 ProgramInfo check_and_describe(Module& module, const Target& target) {
-  for (const GlobalVariable& variable : module.globals())
-    if (variable.isDeclaration() && variable.isConstantUsed())
-      throw CompileError(
-          fmt::format("error: undefined variable '{}'", demangle(variable.getName())));
-
   promote_variables(module);
   ProgramInfo info{.variables = describe_variables(module)};
   SetVector<Function*> used;

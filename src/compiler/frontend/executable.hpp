@@ -12,11 +12,11 @@ namespace weft::compiler {
 /// lists.
 void gather_constructors(llvm::Module& module);
 
-/// Erases the functions that no kernel reaches. Throws CompileError if there is recursion.
+/// Erases the functions that no kernel reaches.
 void drop_unused_functions(llvm::Module& module);
 
-/// Throws CompileError if a kernel could not be compiled for the target: for a
-/// function or variable without a definition, or for inline assembly. Spoils the module.
+/// Throws CompileError if a kernel could not be compiled for the target, as for inline assembly or
+/// a call through a pointer. Spoils the module.
 ProgramInfo check_and_describe(llvm::Module& module, const Target& target);
 
 } // namespace weft::compiler

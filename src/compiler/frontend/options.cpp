@@ -39,8 +39,8 @@ std::string take_word(StringRef& text, bool after_define) {
   return word;
 }
 
-/// The options that both the compiler and the linker take. False if `word` is none of them.
-bool take_shared_option(StringRef word, BuildOptions& options) {
+/// The options that concern the generated code. False if `word` is none of them.
+bool take_code_option(StringRef word, BuildOptions& options) {
   if (word == "-cl-denorms-are-zero")
     options.code.flush_denormals = 1;
   else if (word == "-cl-weft-reproducible")
@@ -67,9 +67,9 @@ void take_standard(StringRef name, BuildOptions& options) {
   if (!is_contained(
           {"CL1.0", "CL1.1", "CL1.2", "CL2.0", "CL3.0", "CL3.1", "CLC++", "CLC++1.0", "CLC++2021"},
           options.standard))
-    throw OptionError("-cl-std takes CL1.0, CL1.1, CL1.2, CL2.0, CL3.0, CL3.1, CLC++1.0 or "
-                      "CLC++2021, not '" +
-                      name.str() + "'");
+    throw UnknownOption("-cl-std takes CL1.0, CL1.1, CL1.2, CL2.0, CL3.0, CL3.1, CLC++1.0 or "
+                        "CLC++2021, not '" +
+                        name.str() + "'");
 }
 
 void take_register_limit(StringRef count, BuildOptions& options) {
@@ -77,7 +77,32 @@ void take_register_limit(StringRef count, BuildOptions& options) {
     throw OptionError("-cl-nv-maxrregcount takes a number, not '" + count.str() + "'");
 }
 
-/// The compiler's options that are one word. False if `word` is none of them.
+/// The options that Clang's own messages advise. False if `word` is none of them.
+bool take_advised_option(StringRef word, BuildOptions& options) {
+  const auto [name, value] = word.split('=');
+  const bool is_two_words = name == "-fbracket-depth" || name == "-ferror-limit";
+  const bool is_limit =
+      is_two_words ||
+      is_contained({"-fconstexpr-backtrace-limit", "-fconstexpr-depth", "-fconstexpr-steps",
+                    "-fmacro-backtrace-limit", "-foperator-arrow-depth",
+                    "-ftemplate-backtrace-limit", "-ftemplate-depth"},
+                   name);
+  if (unsigned number = 0; is_limit && value.getAsInteger(10, number))
+    throw OptionError("write " + name.str() + "=N with a number, not '" + word.str() + "'");
+  if (is_two_words)
+    options.clang.insert(options.clang.end(), {name.str(), value.str()});
+  else if (is_limit ||
+           is_contained({"-faligned-allocation", "-fblocks", "-fdeclspec", "-fenable-matrix",
+                         "-ffixed-point", "-fms-extensions", "-fsafe-buffer-usage-suggestions",
+                         "-fshow-overloads=all", "-fshow-overloads=best"},
+                        word))
+    options.clang.push_back(word.str());
+  else
+    return false;
+  return true;
+}
+
+/// The compiler's other options that are one word. False if `word` is none of them.
 bool take_compiler_option(StringRef word, BuildOptions& options) {
   if (word.consume_front("-cl-std="))
     take_standard(word, options);
@@ -134,20 +159,19 @@ BuildOptions parse_options(std::string_view text, bool linking) {
         throw OptionError("the option " + word.str() + " needs a value");
       return *next++;
     };
-    if (word.empty() || take_shared_option(word, options) || take_file(word, options))
+    if (word.empty() || take_code_option(word, options) || take_advised_option(word, options) ||
+        take_file(word, options))
       continue;
-    if (linking) {
-      if (word == "-enable-link-options" && !is_contained(words, "-create-library"))
+    if (linking && (word == "-create-library" || word == "-enable-link-options")) {
+      if (!is_contained(words, "-create-library"))
         throw OptionError("-enable-link-options needs -create-library");
-      if (word != "-create-library" && word != "-enable-link-options")
-        throw OptionError("unknown linker option '" + word.str() + "'");
     } else if (is_contained({"-D", "-U", "-I"}, word.take_front(2))) {
       options.clang.push_back(word.take_front(2).str());
       options.clang.push_back(word.size() > 2 ? word.drop_front(2).str() : value());
     } else if (word == "-cl-nv-maxrregcount") {
       take_register_limit(value(), options);
     } else if (!take_compiler_option(word, options)) {
-      throw OptionError(
+      throw UnknownOption(
           "unknown option '" + word.str() + "'" +
           (word.starts_with("-") ? "" : "; a file to link ends in .c, .o, .a or .so"));
     }

@@ -14,6 +14,12 @@ public:
   using std::runtime_error::runtime_error;
 };
 
+/// An option, or a language, that Weft does not have. Applications try those of other platforms.
+class UnknownOption : public OptionError {
+public:
+  using OptionError::OptionError;
+};
+
 struct BuildOptions {
   std::string standard = "CL1.2"; ///< As after -cl-std=
   bool uniform_groups = false;
@@ -28,6 +34,7 @@ struct BuildOptions {
 /// only around a whole word or a path, so that -DLETTER='a' stays a character. Throws OptionError.
 std::vector<std::string> split_options(std::string_view text);
 
+/// The linker also takes all that the compiler does, since applications pass one string to both.
 /// Throws OptionError.
 BuildOptions parse_options(std::string_view text, bool linking);
 

@@ -46,8 +46,8 @@ private:
   StringSet<> seen_;
 };
 
-/// Applications join files, each of which may begin with a byte-order mark, and count the final
-/// NUL.
+/// Applications join files, each of which may begin with a byte-order mark. A file may end in a
+/// NUL, or in DOS's mark for the end.
 std::unique_ptr<MemoryBuffer> clean_text(StringRef text) {
   std::string clean;
   for (const StringRef part : split(text.rtrim(StringRef("\0\x1a", 2)), "\n\xEF\xBB\xBF")) {
