@@ -50,6 +50,8 @@ TEST_F(Extensions, FloatAtomics) {
         atomic_fetch_add_explicit(out, 0.5f, order, memory_scope_device);
         atomic_fetch_max(out + 1, (float)get_global_id(0));
         #endif
+        float seen = -1;
+        atomic_compare_exchange_strong_explicit(out, &seen, 100.0f, order, order);
       })",
              "-g"),
       {10}, {}, out);

@@ -45,6 +45,26 @@ TEST_F(Spirv, WhatClangWritesRuns) {
   }
 }
 
+TEST_F(Spirv, ClangsInvalidInstructionsMeanWhatTheSourceSaid) {
+  const Words module = compile(R"(
+    kernel void k(global int* out, global atomic_float* number) {
+      local int copy[4];
+      event_t done = async_work_group_copy(copy, out, 4, 0);
+      wait_group_events(1, &done);
+      const int4 v = vload4(0, copy);
+      float expected = 2;
+      out[0] = any(v) + 2 * all(v) + 4 * any(v.x) + 8 * all(v.y);
+      out[1] = convert_uint(v.z);
+      out[2] = atomic_compare_exchange_strong(number, &expected, 5);
+    })",
+                               "-O2");
+  const auto out = buffer<int>({1, -2, 3, 4});
+  const auto number = buffer<float>({2});
+  run(kernel_of(load(module)), {1}, {1}, out, number);
+  EXPECT_EQ(read(out), (std::vector{9, 3, 1, 4}));
+  EXPECT_EQ(read(number)[0], 5);
+}
+
 TEST_F(Spirv, AFaultyModuleIsToldItsFault) {
   Words words = assemble(specialisable);
   words[words.size() - 3] = words[3]++; // The value that is stored

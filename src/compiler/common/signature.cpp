@@ -27,25 +27,23 @@ public:
     if (!text_.consume_front("P"))
       return value();
     unsigned space = 0;
-    bool qualified = text_.consume_front("U3AS");
-    if (qualified) {
+    if (text_.consume_front("U3AS")) {
       if (text_.empty() || !isDigit(text_.front()))
         return std::nullopt;
       space = text_.front() - '0';
       text_ = text_.drop_front();
     }
-    qualified |= text_.consume_front("V");
-    qualified |= text_.consume_front("K");
+    text_.consume_front("V");
+    text_.consume_front("K");
     const bool atomic = text_.consume_front("U7_Atomic");
     std::optional<ParameterType> type = value();
     if (!type)
       return std::nullopt;
     if (atomic)
       remember(*type);
-    if (qualified) {
-      type->space = space;
-      remember(*type);
-    }
+    // The private address space is not written, but Clang counts it as a qualifier.
+    type->space = space;
+    remember(*type);
     type->is_pointer = true;
     return remember(*type);
   }

@@ -105,14 +105,15 @@ private:
   clang::QualType type_named(StringRef name) {
     if (const clang::EnumDecl* type = enumeration(name))
       return context_.getCanonicalTagType(type);
-    const auto value = StringSwitch<clang::QualType>(name)
-                           .Cases({"atomic_int", "atomic_flag"}, context_.IntTy)
-                           .Case("atomic_uint", context_.UnsignedIntTy)
-                           .Case("atomic_long", context_.LongTy)
-                           .Case("atomic_ulong", context_.UnsignedLongTy)
-                           .Case("atomic_float", context_.FloatTy)
-                           .Case("atomic_double", context_.DoubleTy)
-                           .Default({});
+    const auto value =
+        StringSwitch<clang::QualType>(name)
+            .Cases({"atomic_int", "atomic_flag"}, context_.IntTy)
+            .Case("atomic_uint", context_.UnsignedIntTy)
+            .Cases({"atomic_long", "atomic_intptr_t", "atomic_ptrdiff_t"}, context_.LongTy)
+            .Cases({"atomic_ulong", "atomic_uintptr_t", "atomic_size_t"}, context_.UnsignedLongTy)
+            .Case("atomic_float", context_.FloatTy)
+            .Case("atomic_double", context_.DoubleTy)
+            .Default({});
     return value.isNull() ? value : context_.getAtomicType(value);
   }
 

@@ -74,7 +74,7 @@ void Module::define(const Instruction& instruction) {
   if (!code.empty() && op != Op::OpFunction)
     return;
   declared_.try_emplace(id, instruction);
-  if (op == Op::OpTypeInt || op == Op::OpTypeVector)
+  if (op == Op::OpTypeInt || op == Op::OpTypeVector || op == Op::OpTypePointer)
     shared_.try_emplace({op, {operands.at(1), operands.at(2)}}, id);
   if (op == Op::OpExtInstImport && instruction.text(1) == opencl_set)
     opencl_instructions_ = id;
@@ -91,8 +91,11 @@ uint32_t Module::components_of(Id type) const {
 }
 
 Id Module::integer_type(uint32_t bits, uint32_t components) {
-  const Id scalar = declare(Op::OpTypeInt, {bits, 0});
-  return components == 1 ? scalar : declare(Op::OpTypeVector, {scalar, components});
+  return vector_type(declare(Op::OpTypeInt, {bits, 0}), components);
+}
+
+Id Module::vector_type(Id element, uint32_t components) {
+  return components == 1 ? element : declare(Op::OpTypeVector, {element, components});
 }
 
 Id Module::integer_constant(uint32_t bits, uint32_t value) {
@@ -117,7 +120,7 @@ Id Module::declare(Op op, const Words& operands) {
     return id;
   id = fresh_id();
   Instruction& declaration = declarations.emplace_back(op, operands);
-  const bool has_type = op != Op::OpTypeInt && op != Op::OpTypeVector;
+  const bool has_type = op == Op::OpConstant || op == Op::OpConstantNull;
   declaration.operands.insert(declaration.operands.begin() + (has_type ? 1 : 0), id);
   declared_.try_emplace(id, declaration);
   if (has_type)

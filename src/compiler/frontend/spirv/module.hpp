@@ -52,6 +52,8 @@ public:
 
   /// These add a declaration unless there is one.
   Id integer_type(uint32_t bits, uint32_t components = 1);
+  Id vector_type(Id element, uint32_t components); ///< `element` itself for one component
+  Id pointer_type(uint32_t storage, Id to) { return declare(Op::OpTypePointer, {storage, to}); }
   Id integer_constant(uint32_t bits, uint32_t value);
   Id null_constant(Id type) { return declare(Op::OpConstantNull, {type}); }
   Id opencl_instructions();

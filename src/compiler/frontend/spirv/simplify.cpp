@@ -1,26 +1,27 @@
 #include "compiler/frontend/spirv/simplify.hpp"
 
+#include "compiler/frontend/spirv/rewriter.hpp"
+
 #include <spirv/unified1/OpenCL.std.h>
 
 #include <set>
-#include <utility>
 
 namespace weft::compiler::spirv {
 namespace {
 
-constexpr size_t max_instructions = size_t{16} << 20;
 constexpr size_t max_members = UINT16_MAX - 3; ///< Of one OpCompositeConstruct
 constexpr unsigned max_type_depth = 255;
 
-class Simplifier {
+class Simplifier final : public Rewriter {
 public:
-  explicit Simplifier(Module& module) : module_(module) {
+  explicit Simplifier(Module& module) : Rewriter(module) {
     for (const auto& [op, operands] : module.declarations)
       if (op == Op::OpDecorate && operands.at(1) == static_cast<uint32_t>(spv::Decoration::BuiltIn))
         built_ins_.insert(operands[0]);
   }
 
-  void take(Instruction instruction) {
+private:
+  void take(Instruction& instruction) override {
     Words& operands = instruction.operands;
     switch (instruction.op) {
     case Op::OpCopyLogical:
@@ -66,33 +67,9 @@ public:
     }
   }
 
-private:
-  void emit(Instruction instruction) {
-    if (module_.code.size() > max_instructions)
-      malformed("its composites are too large to copy");
-    module_.define(module_.code.emplace_back(std::move(instruction)));
-  }
-
-  Id compute(Op op, Id type, Words arguments) {
-    const Id result = module_.fresh_id();
-    arguments.insert(arguments.begin(), {type, result});
-    emit({op, std::move(arguments)});
-    return result;
-  }
-
   Id call(OpenCLLIB::Entrypoints function, Id first, Id second) {
     return compute(Op::OpExtInst, module_.type_of(first),
                    {module_.opencl_instructions(), function, first, second});
-  }
-
-  Id convert(Id value, Id type, Op conversion = Op::OpUConvert) {
-    const bool fits = module_.bits_of(module_.type_of(value)) == module_.bits_of(type);
-    return fits ? value : compute(conversion, type, {value});
-  }
-
-  /// Makes `value`, in the width of `type`, the result.
-  void finish(Id type, Id result, Id value, Op conversion = Op::OpUConvert) {
-    emit({Op::OpCopyObject, {type, result, convert(value, type, conversion)}});
   }
 
   Id component(Id vector, uint32_t index) {
@@ -309,7 +286,6 @@ private:
     finish(operands[0], operands[1], value);
   }
 
-  Module& module_;
   std::set<Id> built_ins_;
   std::map<Id, std::pair<Id, Id>> built_in_components_; ///< A variable and an index, by pointer
 };
@@ -317,9 +293,7 @@ private:
 } // namespace
 
 void simplify_instructions(Module& module) {
-  Simplifier simplifier(module);
-  for (Instruction& instruction : std::exchange(module.code, {}))
-    simplifier.take(std::move(instruction));
+  Simplifier(module).run();
 }
 
 } // namespace weft::compiler::spirv

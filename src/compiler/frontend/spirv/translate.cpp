@@ -3,6 +3,7 @@
 #include "compiler/common/compile_error.hpp"
 #include "compiler/common/signature.hpp"
 #include "compiler/frontend/spirv/annotations.hpp"
+#include "compiler/frontend/spirv/clang_faults.hpp"
 #include "compiler/frontend/spirv/reader.hpp"
 #include "compiler/frontend/spirv/simplify.hpp"
 
@@ -98,6 +99,7 @@ std::unique_ptr<Module> translate_spirv(LLVMContext& context, const BuildRequest
     spirv::specialise(source, request.specialisation_constants);
     spirv::drop_harmful_remarks(source);
     further_names = spirv::take_further_kernel_names(source);
+    spirv::mend_clang_faults(source);
     spirv::simplify_instructions(source);
     bitcode = spirv::read_with_khronos_library(source.bytes());
   } catch (const std::out_of_range&) {
