@@ -65,6 +65,30 @@ TEST_F(Spirv, ClangsInvalidInstructionsMeanWhatTheSourceSaid) {
   EXPECT_EQ(read(number)[0], 5);
 }
 
+TEST_F(Spirv, ImagesOfUnsignedIntegersKeepTheirLargeValues) {
+  // Before SPIR-V 1.4, nothing in a module says whether a texel is signed.
+  const Words module = compile(R"(
+    kernel void k(read_only image2d_t from, write_only image2d_t to) {
+      const sampler_t nearest = CLK_FILTER_NEAREST | CLK_ADDRESS_CLAMP;
+      write_imageui(to, (int2)0, read_imageui(from, nearest, (int2)0) + (uint4)(1, 100, 0, 1u << 31));
+    })",
+                               "-O2");
+  const cl_image_format format{CL_RGBA, CL_UNSIGNED_INT8};
+  const cl_image_desc shape{
+      .image_type = CL_MEM_OBJECT_IMAGE2D, .image_width = 1, .image_height = 1};
+  std::array<uint8_t, 4> pixel{200, 200, 7, 0};
+  const auto image = [&] {
+    return Memory(
+        clCreateImage(context, CL_MEM_COPY_HOST_PTR, &format, &shape, pixel.data(), Checked()));
+  };
+  const Memory from = image(), to = image();
+  run(kernel_of(load(module)), {1}, {}, from, to);
+  const size_t origin[3]{}, region[]{1, 1, 1};
+  check(clEnqueueReadImage(queue, to, CL_TRUE, origin, region, 0, 0, pixel.data(), 0, nullptr,
+                           nullptr));
+  EXPECT_EQ(pixel, (std::array<uint8_t, 4>{201, 255, 7, 255}));
+}
+
 TEST_F(Spirv, AFaultyModuleIsToldItsFault) {
   Words words = assemble(specialisable);
   words[words.size() - 3] = words[3]++; // The value that is stored

@@ -317,6 +317,165 @@ const Example examples[] = {
        %twice = OpIMul %uint %m %2
        OpReturnValue %twice
        OpFunctionEnd)"}},
+    {"ConstantExpressionsOfFloats", 2, {"%r = OpIAdd %uint %x %result", R"(
+       %five = OpSpecConstant %uint 5
+       %f = OpSpecConstantOp %float ConvertUToF %five
+       %d = OpSpecConstantOp %double FConvert %f
+       %minus = OpSpecConstantOp %double FNegate %d
+       %three = OpConstant %double 3
+       %modulus = OpSpecConstantOp %double FMod %minus %three
+       %rest = OpSpecConstantOp %double FRem %minus %three
+       %sum = OpSpecConstantOp %double FAdd %modulus %rest
+       %result = OpSpecConstantOp %uint ConvertFToS %sum)"}},
+    {"ConstantExpressionsOfVectors", 11, {"%r = OpIAdd %uint %x %result", R"(
+       %v = OpSpecConstantComposite %uint2 %1 %2
+       %w = OpSpecConstantOp %uint4 VectorShuffle %v %v 0 1 2 3
+       %holder = OpTypeStruct %uint4
+       %held = OpSpecConstantComposite %holder %w
+       %changed = OpSpecConstantOp %holder CompositeInsert %4 %held 0 2
+       %four = OpSpecConstantOp %uint CompositeExtract %changed 0 2
+       %byte = OpSpecConstantOp %uchar UConvert %1
+       %result = OpSpecConstantOp %uint ShiftLeftLogical %four %byte)"}},
+    {"ConstantAddresses",
+     4,
+     {.body = R"(
+       %p = OpLoad %generic %link
+       %r = OpLoad %uint %p)",
+      .declarations = R"(
+       %to_pair = OpTypePointer CrossWorkgroup %pair
+       %generic = OpTypePointer Generic %uint
+       %to_generic = OpTypePointer CrossWorkgroup %generic
+       %values = OpConstantComposite %pair %1 %4
+       %both = OpVariable %to_pair CrossWorkgroup %values
+       %second = OpSpecConstantOp %global_uint InBoundsAccessChain %both %1
+       %cast = OpSpecConstantOp %generic PtrCastToGeneric %second
+       %link = OpVariable %to_generic CrossWorkgroup %cast)",
+      .interface = "%both %link"}},
+    {"CastsOfPointers",
+     3,
+     {R"(
+       %number = OpBitcast %ulong %out
+       %p = OpBitcast %global_uint %number
+       %none = OpBitcast %generic %null
+       %back = OpGenericCastToPtr %global_uint %none
+       %never = OpIEqual %bool %x %0
+       %chosen = OpSelect %global_uint %never %back %p
+       %r = OpLoad %uint %chosen)",
+      R"(
+       %generic = OpTypePointer Generic %uint
+       %generic_byte = OpTypePointer Generic %uchar
+       %null = OpConstantNull %generic_byte)"}},
+    {"BuiltInPassedToAFunction",
+     1,
+     {.body = R"(
+       %p = OpCopyObject %input3 %size
+       %r = OpFunctionCall %uint %f %p)",
+      .declarations = R"(
+       %input3 = OpTypePointer Input %ulong3
+       %reader = OpTypeFunction %uint %input3
+       %size = OpVariable %input3 Input)",
+      .annotations = "OpDecorate %size BuiltIn GlobalSize",
+      .functions = R"(
+       %f = OpFunction %uint None %reader
+       %from = OpFunctionParameter %input3
+       %start = OpLabel
+       %sizes = OpLoad %ulong3 %from
+       %wide = OpCompositeExtract %ulong %sizes 1
+       %narrow = OpUConvert %uint %wide
+       OpReturnValue %narrow
+       OpFunctionEnd)",
+      .interface = "%size"}},
+    {"FunctionControlAndDecorations",
+     3,
+     {.body = "%r = OpFunctionCall %uint %f %out",
+      .declarations = R"(
+       %loader = OpTypeFunction %uint %global_uint
+       %nested = OpTypeStruct %uint)",
+      .annotations = R"(
+       OpMemberName %nested 0 "first"
+       OpDecorate %from FuncParamAttr NoWrite
+       OpDecorate %from FuncParamAttr NoCapture
+       OpDecorateId %from AlignmentId %4
+       OpDecorate %n FuncParamAttr Zext
+       OpDecorate %g FuncParamAttr Sext
+       OpDecorate %out MaxByteOffset 4096
+       OpDecorate %variable Volatile
+       OpMemberDecorate %nested 0 Volatile
+       %group = OpDecorationGroup
+       OpGroupMemberDecorate %group %nested 0)",
+      .functions = R"(
+       %f = OpFunction %uint Pure|Inline %loader
+       %from = OpFunctionParameter %global_uint
+       %start = OpLabel
+       %value = OpLoad %uint %from
+       %same = OpFunctionCall %uint %g %value
+       OpReturnValue %same
+       OpFunctionEnd
+       %g = OpFunction %uint Const|DontInline %unary
+       %n = OpFunctionParameter %uint
+       %begin = OpLabel
+       OpReturnValue %n
+       OpFunctionEnd)"}},
+    {"ScopesThatAreComputed", 6, {R"(
+       %scope = OpISub %uint %x %1
+       %order = OpShiftLeftLogical %uint %2 %x
+       %old = OpAtomicIAdd %uint %out %scope %order %x
+       OpMemoryBarrier %scope %order
+       OpControlBarrier %work_group %scope %order
+       %r = OpLoad %uint %out)"}},
+    {"Initialiser",
+     4,
+     {.body = "%r = OpLoad %uint %state",
+      .declarations = R"(
+       %plain = OpTypeFunction %void
+       %state = OpVariable %global_uint CrossWorkgroup)",
+      .annotations = R"(
+       OpEntryPoint Kernel %f "start" %state
+       OpExecutionMode %f Initializer)",
+      .functions = R"(
+       %f = OpFunction %void None %plain
+       %start = OpLabel
+       OpStore %state %4
+       OpReturn
+       OpFunctionEnd)",
+      .interface = "%state"}},
+    {"SwitchOnBytesAndLongs", 2, {R"(
+       %byte = OpUConvert %uchar %x
+       %wide = OpUConvert %ulong %x
+       OpSwitch %byte %end 1 %end 3 %next
+       %next = OpLabel
+       OpSwitch %wide %end 0x100000003 %wrong
+       %wrong = OpLabel
+       OpUnreachable
+       %end = OpLabel
+       %r = OpPhi %uint %1 %entry %2 %next)"}},
+    {"TestsOfHalves",
+     1,
+     {R"(
+       %h = OpConvertUToF %half %x
+       %minus = OpFNegate %half %h
+       %v = OpCompositeConstruct %half2 %h %minus
+       %signs = OpSignBitSet %bool2 %v
+       %normal = OpIsNormal %bool2 %v
+       %both = OpLogicalAnd %bool2 %signs %normal
+       %flags = OpSelect %uint2 %both %ones %zeros
+       %r = OpCompositeExtract %uint %flags 1)",
+      R"(
+       %half2 = OpTypeVector %half 2
+       %bool2 = OpTypeVector %bool 2
+       %ones = OpConstantComposite %uint2 %1 %1
+       %zeros = OpConstantNull %uint2)"}},
+    {"GroupOperationsOnOtherTypes", 3, {R"(
+       %yes = OpIEqual %bool %x %3
+       %every = OpGroupNonUniformLogicalAnd %bool %sub_group Reduce %yes
+       %v = OpCompositeConstruct %uint2 %x %x
+       %equal = OpGroupNonUniformAllEqual %bool %sub_group %x
+       %sum = OpGroupNonUniformIAdd %uint2 %sub_group ClusteredReduce %v %1
+       %shuffled = OpGroupNonUniformShuffle %uint2 %sub_group %sum %0
+       %part = OpCompositeExtract %uint %shuffled 1
+       %least = OpGroupUMin %uint %work_group Reduce %part
+       %good = OpLogicalAnd %bool %every %equal
+       %r = OpSelect %uint %good %least %0)"}},
     {"DecorationGroup",
      255,
      {R"(

@@ -1,32 +1,16 @@
 #include "compiler/frontend/spirv/annotations.hpp"
 
-#include <cstring>
 #include <set>
 
 namespace weft::compiler::spirv {
 namespace {
-
-bool is_decoration(const Instruction& instruction, spv::Decoration decoration) {
-  return instruction.op == Op::OpDecorate &&
-         instruction.operands.at(1) == static_cast<uint32_t>(decoration);
-}
-
-void set_default(Instruction& constant, Bytes value) {
-  if (constant.op == Op::OpSpecConstant) {
-    value.resize((constant.operands.size() - 2) * sizeof(uint32_t));
-    std::memcpy(constant.operands.data() + 2, value.data(), value.size());
-  } else {
-    constant.op = value.find_first_not_of('\0') == Bytes::npos ? Op::OpSpecConstantFalse
-                                                               : Op::OpSpecConstantTrue;
-  }
-}
 
 void drop_misleading_names(Module& module) {
   std::set<std::string> taken{"printf"};
   std::set<Id> named;
   for (const Instruction& instruction : module.declarations) {
     const bool is_entry = instruction.op == Op::OpEntryPoint;
-    if (is_entry || is_decoration(instruction, spv::Decoration::LinkageAttributes)) {
+    if (is_entry || instruction.decorates_with(spv::Decoration::LinkageAttributes)) {
       named.insert(instruction.operands.at(is_entry ? 1 : 0));
       taken.insert(instruction.text(2));
     }
@@ -59,17 +43,6 @@ void drop_non_semantic_instructions(Module& module) {
 }
 
 } // namespace
-
-void specialise(Module& module, const std::map<uint32_t, Bytes>& values) {
-  std::map<Id, Bytes> defaults;
-  for (Instruction& instruction : module.declarations) {
-    const auto& [op, operands] = instruction;
-    if (is_decoration(instruction, spv::Decoration::SpecId) && values.contains(operands.at(2)))
-      defaults[operands[0]] = values.at(operands[2]);
-    if (op >= Op::OpSpecConstantTrue && op <= Op::OpSpecConstant && defaults.contains(operands[1]))
-      set_default(instruction, defaults[operands[1]]);
-  }
-}
 
 void drop_harmful_remarks(Module& module) {
   drop_misleading_names(module);

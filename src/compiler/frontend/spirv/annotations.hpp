@@ -5,9 +5,6 @@
 
 namespace weft::compiler::spirv {
 
-/// Gives specialisation constants new defaults, by their SpecId.
-void specialise(Module& module, const std::map<uint32_t, Bytes>& values);
-
 /// Drops the remarks that have no meaning and that the reader cannot take, such as a line number
 /// between a function's parameters. The reader also identifies functions by their debugging names,
 /// so it drops those that are not unique or that would hide a kernel's real one.

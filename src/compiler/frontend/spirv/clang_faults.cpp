@@ -10,10 +10,9 @@ namespace {
 class Mender final : public Rewriter {
 public:
   explicit Mender(Module& module) : Rewriter(module) {
-    for (const auto& [op, operands] : module.declarations)
-      if (op == Op::OpDecorate &&
-          operands.at(1) == static_cast<uint32_t>(spv::Decoration::SaturatedConversion))
-        saturated_.insert(operands[0]);
+    for (const Instruction& instruction : module.declarations)
+      if (instruction.decorates_with(spv::Decoration::SaturatedConversion))
+        saturated_.insert(instruction.operands[0]);
   }
 
 private:
@@ -30,6 +29,9 @@ private:
     case Op::OpFConvert:
       if (module_.type_of(operands.at(2)) == operands[0] && !saturated_.contains(operands[1]))
         op = Op::OpCopyObject;
+      break;
+    case Op::OpBitwiseAnd: // In place of a narrowing and a widening
+      operands.at(2) = convert(operands.at(2), operands[0]);
       break;
     case Op::OpGroupAsyncCopy:
       operands.at(6) = convert(operands.at(6), module_.integer_type(64)); // The stride

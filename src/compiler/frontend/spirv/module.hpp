@@ -22,6 +22,9 @@ struct Instruction {
 
   /// The literal string that starts at that operand.
   std::string text(size_t first) const;
+  bool decorates_with(spv::Decoration decoration) const {
+    return op == Op::OpDecorate && operands.at(1) == static_cast<uint32_t>(decoration);
+  }
 };
 
 /// Throws CompileError.

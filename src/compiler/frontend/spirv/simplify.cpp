@@ -4,8 +4,6 @@
 
 #include <spirv/unified1/OpenCL.std.h>
 
-#include <set>
-
 namespace weft::compiler::spirv {
 namespace {
 
@@ -14,11 +12,7 @@ constexpr unsigned max_type_depth = 255;
 
 class Simplifier final : public Rewriter {
 public:
-  explicit Simplifier(Module& module) : Rewriter(module) {
-    for (const auto& [op, operands] : module.declarations)
-      if (op == Op::OpDecorate && operands.at(1) == static_cast<uint32_t>(spv::Decoration::BuiltIn))
-        built_ins_.insert(operands[0]);
-  }
+  using Rewriter::Rewriter;
 
 private:
   void take(Instruction& instruction) override {
@@ -32,13 +26,6 @@ private:
       return extract(instruction);
     case Op::OpCompositeInsert:
       return insert(instruction);
-    case Op::OpAccessChain:
-    case Op::OpInBoundsAccessChain:
-    case Op::OpPtrAccessChain:
-    case Op::OpInBoundsPtrAccessChain:
-      return chain(instruction);
-    case Op::OpLoad:
-      return load(instruction);
     case Op::OpPtrDiff:
       return subtract_pointers(operands[0], operands[1], operands.at(2), operands.at(3));
     case Op::OpSizeOf:
@@ -193,29 +180,6 @@ private:
     emit(copy);
   }
 
-  /// The reader turns loads of a built-in variable into calls, but only at constant offsets.
-  void chain(const Instruction& instruction) {
-    const Words& operands = instruction.operands;
-    const bool steps =
-        instruction.op == Op::OpPtrAccessChain || instruction.op == Op::OpInBoundsPtrAccessChain;
-    if (built_ins_.contains(operands.at(2)) && operands.size() == (steps ? 5 : 4) &&
-        !module_.is_declared(operands.back()))
-      built_in_components_[operands[1]] = {operands[2], operands.back()};
-    else
-      emit(instruction);
-  }
-
-  void load(const Instruction& instruction) {
-    const Words& operands = instruction.operands;
-    const auto found = built_in_components_.find(operands.at(2));
-    if (found == built_in_components_.end())
-      return emit(instruction);
-    const auto [variable, index] = found->second;
-    const Id type = module_.declaration_of(module_.type_of(variable)).operands.at(2);
-    emit({Op::OpVectorExtractDynamic,
-          {operands[0], operands[1], compute(Op::OpLoad, type, {variable}), index}});
-  }
-
   Id address(Id pointer) {
     return compute(Op::OpConvertPtrToU, module_.integer_type(64), {pointer});
   }
@@ -285,9 +249,6 @@ private:
       value = call(is_unsigned ? OpenCLLIB::UAdd_sat : OpenCLLIB::SAdd_sat, value, operands.at(4));
     finish(operands[0], operands[1], value);
   }
-
-  std::set<Id> built_ins_;
-  std::map<Id, std::pair<Id, Id>> built_in_components_; ///< A variable and an index, by pointer
 };
 
 } // namespace

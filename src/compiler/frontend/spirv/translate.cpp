@@ -3,7 +3,9 @@
 #include "compiler/common/compile_error.hpp"
 #include "compiler/common/signature.hpp"
 #include "compiler/frontend/spirv/annotations.hpp"
+#include "compiler/frontend/spirv/built_in_variables.hpp"
 #include "compiler/frontend/spirv/clang_faults.hpp"
+#include "compiler/frontend/spirv/constants.hpp"
 #include "compiler/frontend/spirv/reader.hpp"
 #include "compiler/frontend/spirv/simplify.hpp"
 
@@ -56,6 +58,17 @@ void hoist_variables(Function& function) {
   }
 }
 
+/// SPIR-V's casts between types of pointer. LLVM's InferAddressSpaces crashes on one of null.
+void drop_idle_casts(Function& function) {
+  for (Instruction& instruction : make_early_inc_range(instructions(function))) {
+    if (isa<BitCastInst>(instruction) &&
+        instruction.getType() == instruction.getOperand(0)->getType()) {
+      instruction.replaceAllUsesWith(instruction.getOperand(0));
+      instruction.eraseFromParent();
+    }
+  }
+}
+
 /// The reader names get_fence after the type that its argument points to.
 void rename_fence_queries(Module& module) {
   constexpr StringRef symbol = "_Z9get_fencePU3AS4Kv";
@@ -100,6 +113,8 @@ std::unique_ptr<Module> translate_spirv(LLVMContext& context, const BuildRequest
     spirv::drop_harmful_remarks(source);
     further_names = spirv::take_further_kernel_names(source);
     spirv::mend_clang_faults(source);
+    spirv::copy_built_in_variables(source);
+    spirv::simplify_constant_expressions(source);
     spirv::simplify_instructions(source);
     bitcode = spirv::read_with_khronos_library(source.bytes());
   } catch (const std::out_of_range&) {
@@ -117,6 +132,7 @@ std::unique_ptr<Module> translate_spirv(LLVMContext& context, const BuildRequest
   rename_fence_queries(module);
   for (Function& function : module) {
     hoist_variables(function);
+    drop_idle_casts(function);
     if (options.uniform_groups && function.getCallingConv() == CallingConv::SPIR_KERNEL)
       function.addFnAttr("uniform-work-group-size", "true");
   }
