@@ -1,6 +1,7 @@
 #include "compiler/common/claims.hpp"
 #include "compiler/cpu/analysis/ranges.hpp"
 #include "compiler/cpu/widen/lanes.hpp"
+#include <llvm/IR/IntrinsicInst.h>
 
 namespace weft::compiler::cpu {
 namespace {
@@ -25,8 +26,17 @@ Value* find_poison(Lanes& lanes, Value* value, unsigned depth) {
   IRBuilder<>& builder = lanes.builder();
   Value* poison = Constant::getNullValue(lanes.vector_type(builder.getInt1Ty()));
   auto* const instruction = dyn_cast<Instruction>(value);
+  // The test of a guess also computes with earlier guesses, and declines if those are wrong.
+  if (special_call(*value) == Special::settled) {
+    Value* const frozen = instruction->getOperand(0);
+    return builder.CreateOr(
+        builder.CreateICmpNE(lanes.vector(value), lanes.vector(frozen)),
+        find_poison(lanes, isa<FreezeInst>(frozen) ? cast<User>(frozen)->getOperand(0) : frozen,
+                    depth));
+  }
   const bool is_bounded = special_call(*value) == Special::bounded;
-  if (!instruction || !(is_bounded || isa<BinaryOperator, CastInst, SelectInst>(value)) ||
+  if (!instruction ||
+      !(is_bounded || isa<BinaryOperator, CastInst, SelectInst, MinMaxIntrinsic>(value)) ||
       !value->getType()->isIntegerTy() || lanes.shape(value).is_uniform())
     return poison;
   const auto operand = [&](unsigned index) { return lanes.vector(instruction->getOperand(index)); };
