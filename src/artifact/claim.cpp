@@ -8,6 +8,7 @@ namespace {
 const char* statement_of(Claim claim) {
   switch (claim) {
   case Claim::none:
+  case Claim::depth_of_recursion:
     break;
   case Claim::distinct_buffers:
     return "variant: the buffers do not overlap";
@@ -46,6 +47,9 @@ const char* statement_of(Claim claim) {
 } // namespace
 
 std::string describe(BrokenClaim broken) {
+  if (broken.claim == Claim::depth_of_recursion)
+    return fmt::format("its recursion goes deeper than the {} levels for which it has room",
+                       broken.line);
   return fmt::format("a fact that the compiler relied on is false{} ({}). Unless the kernel has a "
                      "race or an access out of bounds, this is a fault in Weft",
                      broken.line != 0 ? fmt::format(" at line {}", broken.line) : "",

@@ -28,12 +28,18 @@ enum class Claim : uint32_t {
   lane_addresses,
   lanes_together,
   shared_by_merged_groups,
+  depth_of_recursion, ///< The program's own claim, which is tested without that option too
 };
 
 struct BrokenClaim {
   Claim claim = Claim::none;
-  uint32_t line = 0; ///< In the source; 0 if it is not known
+  uint32_t line = 0; ///< In the source, or 0 if it is not known; for a recursion, its depth
 };
+
+/// Calls can nest this deep in any recursion, and deeper where each needs little memory.
+constexpr uint32_t least_recursion_depth = 64;
+constexpr uint32_t most_recursion_depth = 1024;
+constexpr uint32_t recursion_stack_bytes = 8192;
 
 std::string describe(BrokenClaim broken);
 

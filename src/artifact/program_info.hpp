@@ -42,6 +42,7 @@ struct KernelInfo {
   uint64_t private_memory = 0;                   ///< Bytes for each work-item, an estimate
   uint32_t sub_group_size = 0; ///< The device's, unless the kernel requires another
   bool requires_sub_group_size = false;
+  uint32_t required_sub_groups = 0; ///< In a work-group; zero if any number will do
   bool needs_uniform_groups = true;
   /// False if nothing in the kernel depends on how the range is cut into work-groups.
   bool observes_groups = true;
@@ -55,9 +56,9 @@ struct KernelInfo {
   template <class Archive>
   void serialize(Archive& archive) {
     archive(name, attributes, arguments, argument_block_size, required_local_size, local_memory,
-            private_memory, sub_group_size, requires_sub_group_size, needs_uniform_groups,
-            observes_groups, uses_sub_groups, uses_printf, calls_host, flushes_denormals,
-            verifies_facts, recurses);
+            private_memory, sub_group_size, requires_sub_group_size, required_sub_groups,
+            needs_uniform_groups, observes_groups, uses_sub_groups, uses_printf, calls_host,
+            flushes_denormals, verifies_facts, recurses);
   }
 };
 

@@ -123,15 +123,14 @@ TEST_F(Programs, ErrorsNameTheirPlace) {
   expect_failure("kernel void k() {\n  x = 1; }", ":2:3: error: use of undeclared identifier 'x'");
   expect_failure("int f(int n);\nkernel void k() { f(1); }",
                  ":2:19: error: undefined function 'f'");
-  expect_failure("int f(int n) { return f(n - 1); }\nkernel void k() { f(1); }",
-                 ":1:23: error: recursive call to 'f'");
+  expect_failure("kernel void k(int n) { if (n) k(n - 1); }", "kernel 'k' is recursive");
   expect_failure("extern constant int v; kernel void k(global int* p) { *p = v; }",
                  "undefined variable 'v'");
   expect_failure("#include \"/dev/zero\"", "/dev/zero");
 }
 
 TEST_F(Programs, CallsThatMultiplyAreRefusedAtOnce) {
-  std::string text = "int f0(int n) { return n * n; }";
+  std::string text = "int f0(int n) { barrier(CLK_LOCAL_MEM_FENCE); return n * n; }";
   for (int level = 1; level <= 40; ++level)
     text += fmt::format("int f{0}(int n) {{ return f{1}(f{1}(n)); }}", level, level - 1);
   expect_error(text + "kernel void k(global int* p) { *p = f40(*p); }", "",

@@ -1,6 +1,6 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(vectoriser_tests ${sources})
-target_link_libraries(vectoriser_tests PRIVATE weft_test_support)
+target_link_libraries(vectoriser_tests PRIVATE weft_test_support fmt::fmt-header-only)
 target_compile_options(vectoriser_tests PRIVATE -O1)
 set_target_properties(vectoriser_tests PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
 

@@ -76,17 +76,20 @@ void fold_choices_of_null(Function& function, unsigned flat) {
     choice->replaceAllUsesWith(Constant::getNullValue(choice->getType()));
 }
 
+void infer_address_spaces(Function& function) {
+  if (none_of(instructions(function),
+              [](const Instruction& user) { return any_of(user.operand_values(), is_generic); }))
+    return;
+  fold_choices_of_null(function, generic_space);
+  specialise_pointers(function);
+  for (Instruction& instruction : make_early_inc_range(instructions(function)))
+    look_through_cast(instruction);
+}
+
 void infer_address_spaces(Module& module) {
   fold_null_casts(module);
-  for (Function& function : module) {
-    if (none_of(instructions(function),
-                [](const Instruction& user) { return any_of(user.operand_values(), is_generic); }))
-      continue;
-    fold_choices_of_null(function, generic_space);
-    specialise_pointers(function);
-    for (Instruction& instruction : make_early_inc_range(instructions(function)))
-      look_through_cast(instruction);
-  }
+  for (Function& function : module)
+    infer_address_spaces(function);
   fold_null_casts(module);
 }
 

@@ -28,10 +28,13 @@ bool makes_claims(const Function& function) {
 }
 
 void claim(IRBuilderBase& builder, Claim what, Value* holds) {
+  const DILocation* const location = source_location(builder.getCurrentDebugLocation());
+  claim(builder, {what, location ? location->getLine() : 0}, holds);
+}
+
+void claim(IRBuilderBase& builder, BrokenClaim broken, Value* holds) {
   if (holds == builder.getTrue())
     return;
-  const DILocation* const location = source_location(builder.getCurrentDebugLocation());
-  const BrokenClaim broken{what, location ? location->getLine() : 0};
   Function& callee = *call_primitive(builder, Primitive::claim, builder.getVoidTy(),
                                      {holds, builder.getInt64(std::bit_cast<uint64_t>(broken))})
                           ->getCalledFunction();
@@ -68,7 +71,10 @@ void lower_claims(Function& function, function_ref<Value*(IRBuilder<>&)> printf_
       builder.CreatePtrAdd(printf_buffer(builder), builder.getInt64(broken_claim_offset));
   builder.CreateAtomicCmpXchg(word, builder.getInt64(0), broken, {}, AtomicOrdering::Monotonic,
                               AtomicOrdering::Monotonic);
-  builder.CreateRetVoid();
+  if (function.getReturnType()->isVoidTy())
+    builder.CreateRetVoid();
+  else
+    builder.CreateRet(Constant::getNullValue(function.getReturnType()));
 
   // One test serves all the claims up to the next instruction that could suffer from a false one.
   for (size_t next = 0; next < claims.size();) {

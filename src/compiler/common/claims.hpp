@@ -15,6 +15,7 @@ bool makes_claims(const llvm::Function& function);
 
 /// Asserts an i1 for the work-item that gets here, on the builder's source line.
 void claim(llvm::IRBuilderBase& builder, Claim what, llvm::Value* holds);
+void claim(llvm::IRBuilderBase& builder, BrokenClaim broken, llvm::Value* holds);
 
 /// Whether two scalars or vectors of one type have the same bits.
 llvm::Value* have_same_bits(llvm::IRBuilderBase& builder, llvm::Value* first, llvm::Value* second);

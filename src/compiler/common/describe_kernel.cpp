@@ -10,6 +10,7 @@
 #include "compiler/common/primitives.hpp"
 #include "compiler/common/signature.hpp"
 
+#include "artifact/claim.hpp"
 #include <CL/cl.h>
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -140,6 +141,8 @@ void describe_attributes(const Function& kernel, KernelInfo& info) {
   for (const char* name : {"reqd_work_group_size", "work_group_size_hint"})
     if (const MDNode* node = kernel.getMetadata(name))
       attributes.push_back(fmt::format("{}({})", name, fmt::join(sizes_in(*node), ",")));
+  if (info.requires_sub_group_size)
+    attributes.push_back(fmt::format("intel_reqd_sub_group_size({})", info.sub_group_size));
   if (const MDNode* hint = kernel.getMetadata("vec_type_hint"))
     attributes.push_back(fmt::format("vec_type_hint({})", hinted_type(*hint)));
   info.attributes = fmt::format("{}", fmt::join(attributes, " "));
@@ -158,11 +161,17 @@ void collect_locals(const Value* value, SetVector<const GlobalVariable*>& locals
   }
 }
 
-void describe_code(Function& body, const Target& target, KernelInfo& info) {
+void describe_code(Function& body, KernelInfo& info) {
   const DataLayout& layout = body.getDataLayout();
   SetVector<const GlobalVariable*> locals;
   unsigned group_use = 0;
-  for (const Function* function : reachable_functions(body)) {
+  SmallVector<const Function*> functions;
+  for (const CallGroup& group : call_groups(body)) {
+    append_range(functions, group.members);
+    info.recurses |= group.recurses;
+    info.private_memory += group.recurses ? recursion_stack_bytes : 0;
+  }
+  for (const Function* function : functions) {
     if (function->isDeclaration()) {
       info.uses_printf |= base_name(function->getName()) == "printf";
       group_use |= group_use_of_builtin(function->getName());
@@ -182,7 +191,8 @@ void describe_code(Function& body, const Target& target, KernelInfo& info) {
     info.local_memory = alignTo(info.local_memory, local->getAlign().valueOrOne()) +
                         layout.getTypeAllocSize(local->getValueType());
   if (group_use & uses_scratch)
-    info.local_memory = round_up(info.local_memory, 8) + collective_scratch_size(target);
+    info.local_memory = round_up(info.local_memory, 8) +
+                        collective_scratch_size({.sub_group_size = info.sub_group_size});
   info.observes_groups |= !locals.empty() || (group_use & observes_groups) != 0;
   info.uses_sub_groups = (group_use & uses_sub_groups) != 0;
 }
@@ -203,12 +213,14 @@ KernelInfo describe_kernel(Function& kernel, const Target& target) {
   KernelInfo info;
   info.name = kernel.getName();
   info.observes_groups = false;
-  info.sub_group_size = target.sub_group_size;
+  const MDNode* const required = kernel.getMetadata("intel_reqd_sub_group_size");
+  info.requires_sub_group_size = required != nullptr;
+  info.sub_group_size = required ? sizes_in(*required)[0] : target.sub_group_size;
   const CodeOptions options = recorded_options(*kernel.getParent());
   info.flushes_denormals = options.flush_denormals != 0;
   // The code for the checker and the debugger relies on no analysis.
   info.verifies_facts = options.verify_facts != 0 && !target.checked && !target.debugged;
-  describe_code(kernel_body(kernel), target, info);
+  describe_code(kernel_body(kernel), info);
   describe_arguments(kernel, info);
   describe_attributes(kernel, info);
   return info;

@@ -21,6 +21,7 @@
 #include "compiler/common/primitives.hpp"
 #include "compiler/common/program_variables.hpp"
 
+#include "compiler/common/helpers.hpp"
 #include "compiler/common/load_kernel.hpp"
 #include <CL/cl.h>
 #include <llvm/IR/DebugInfo.h>
@@ -89,6 +90,37 @@ SmallVector<const Argument*> restricted_arguments(const LoweredKernel& kernel) {
   return restricted;
 }
 
+Inlining inlining_for(const Target& target, const CodeOptions& options) {
+  // The PTX back end has no calls yet.
+  if (target.kind == Target::Kind::ptx)
+    return Inlining::all;
+  if (target.checked || target.debugged)
+    return Inlining::all;
+  return options.keep_calls != 0 ? Inlining::necessary : Inlining::worthwhile;
+}
+
+/// Leaves the kernel and its helpers, with the built-ins expanded in them.
+void resolve_calls(LoweredKernel& kernel, Target target, Inlining inlining) {
+  Function& entry = *kernel.function;
+  inline_definitions(entry, inlining);
+  keep_only(entry);
+  lower_claims(entry, [](IRBuilder<>& builder) {
+    return call_primitive(builder, Primitive::printf_buffer, builder.getPtrTy(global_space));
+  });
+  target.sub_group_size = kernel.info.sub_group_size;
+  Builtins builtins(*kernel.module, target, kernel.reproducible);
+  const auto inline_all_builtins = [&, functions = reachable_definitions(entry)] {
+    for (Function* function : functions)
+      inline_builtins(*function, builtins);
+  };
+  inline_all_builtins();
+  if (kernel.info.uses_printf) {
+    kernel.strings = lower_printf(*kernel.module);
+    inline_all_builtins();
+  }
+  keep_only(entry);
+}
+
 } // namespace
 
 LoweredKernel lower_kernel(LLVMContext& context, const CodeRequest& request) {
@@ -109,7 +141,8 @@ LoweredKernel lower_kernel(LLVMContext& context, const CodeRequest& request) {
   promote_variables(module);
   if (kernel.reproducible)
     make_exact(module, false);
-  use_licences(module);
+  if (kernel.optimise)
+    use_licences(module);
   pair_contractible(module);
   withdraw_licences(module);
   call_builtins_for_math(module);
@@ -123,25 +156,17 @@ LoweredKernel lower_kernel(LLVMContext& context, const CodeRequest& request) {
   kernel.function = &make_entry(kernel_body(declared), kernel.info, request.variant);
   Function& entry = *kernel.function;
 
-  inline_definitions(entry);
-  keep_only(entry);
-  Builtins builtins(module, request.target, kernel.reproducible);
-  inline_builtins(entry, builtins);
-  if (kernel.info.uses_printf) {
-    kernel.strings = lower_printf(module);
-    inline_builtins(entry, builtins);
-  }
-  keep_only(entry);
-
+  resolve_calls(kernel, request.target, inlining_for(request.target, options));
   free_pure_primitives(module);
   withdraw_licences(module);
   // The checker must first see the divisors as they are.
   if (!request.target.checked && !request.target.debugged)
-    guard_divisions(entry);
+    for_each(module, guard_divisions);
   settle_contraction(module, fusion_for(request.target, kernel.reproducible));
   if (kernel.reproducible || options.exact_divide_sqrt != 0)
     make_exact(module, !kernel.reproducible);
   infer_address_spaces(module);
+  specialise_helpers(entry);
   // Speculating a division would drop its !fpmath, and so change its rounding in some variants.
   run_passes(module,
              kernel.optimise

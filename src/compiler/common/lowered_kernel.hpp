@@ -21,8 +21,12 @@ enum AddressSpace : unsigned {
 
 /// One kernel, alone in a module that still has spir64's triple and data layout.
 ///
-/// - It is the only function with a body. It calls LLVM intrinsics and the functions of
-///   builtins/primitives.h, and nothing else but inline assembly and the host library.
+/// - It calls LLVM intrinsics, the functions of builtins/primitives.h and its helpers, and nothing
+///   else but inline assembly and the host library.
+/// - Every other function with a body is a helper: internal, `noinline`, only ever called, and not
+///   recursive, with no attributes on its parameters. A helper calls only intrinsics, helpers and
+///   pure primitives, names no local variable, and has no alias scopes. Code for the checker and
+///   the debugger has no helpers.
 /// - Its parameters follow KernelInfo::arguments: pointers for buffers and local arguments, a
 ///   byval pointer for a struct and for an image's descriptor, i32 for a sampler. None is noalias.
 ///   The variant's known arguments are already folded in.

@@ -8,6 +8,7 @@
 #include "compiler/common/describe_kernel.hpp"
 #include "compiler/common/entry.hpp"
 #include "compiler/common/guard_division.hpp"
+#include "compiler/common/helpers.hpp"
 #include "compiler/common/inline_calls.hpp"
 #include "compiler/common/licences.hpp"
 #include "compiler/common/lower_printf.hpp"
@@ -54,9 +55,12 @@ std::vector<NamedPass> named_passes() {
       {"entry", make_example_entry},
       {"fuse", [](Module& module) { settle_contraction(module, Fusion::all); }},
       {"guard-divisions", [](Module& module) { for_each(module, guard_divisions); }},
-      {"infer-address-spaces", infer_address_spaces},
+      {"infer-address-spaces", [](Module& module) { infer_address_spaces(module); }},
       {"inline-builtins", inline_example_builtins},
-      {"inline-definitions", [](Module& module) { inline_definitions(first_kernel(module)); }},
+      {"inline-definitions",
+       [](Module& module) { inline_definitions(first_kernel(module), Inlining::worthwhile); }},
+      {"inline-necessary",
+       [](Module& module) { inline_definitions(first_kernel(module), Inlining::necessary); }},
       {"licences",
        [](Module& module) {
          use_licences(module);
@@ -67,6 +71,7 @@ std::vector<NamedPass> named_passes() {
       {"normalise", normalise},
       {"pair-contractible", pair_contractible},
       {"program-variables", lower_program_variables},
+      {"specialise-helpers", [](Module& module) { specialise_helpers(first_kernel(module)); }},
       {"unfuse", [](Module& module) { settle_contraction(module, Fusion::none); }},
   };
 }

@@ -3,6 +3,7 @@
 #include "compiler/common/lowered_kernel.hpp"
 #include "compiler/common/primitives.hpp"
 
+#include "compiler/common/call_graph.hpp"
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
@@ -24,6 +25,11 @@ bool brings_pointer(const Instruction& instruction) {
   if (const auto* step = dyn_cast<GetElementPtrInst>(&instruction))
     return may_be_global(step->getType()) && isa<Constant>(step->getPointerOperand()) &&
            !isa<GlobalVariable>(getUnderlyingObject(step->getPointerOperand()));
+  if (helper_of(instruction))
+    return any_of(cast<CallInst>(instruction).args(), [](const Value* argument) {
+      return may_be_global(argument->getType()) && isa<ConstantExpr>(argument) &&
+             !isa<GlobalVariable>(getUnderlyingObject(argument));
+    });
   if (!may_be_global(instruction.getType()) || instruction.use_empty())
     return false;
   if (const auto* load = dyn_cast<LoadInst>(&instruction))
@@ -36,7 +42,9 @@ bool brings_pointer(const Instruction& instruction) {
 } // namespace
 
 bool takes_pointers_from_memory(const Function& kernel) {
-  return any_of(instructions(kernel), brings_pointer);
+  return any_of(*kernel.getParent(), [](const Function& function) {
+    return any_of(instructions(function), brings_pointer);
+  });
 }
 
 /// Of the parameters that are passed in memory, only an image descriptor is an array.

@@ -4,9 +4,9 @@
 
 namespace weft::compiler {
 
-/// Whether the kernel may hold a pointer to global memory that does not visibly come from an
-/// argument or a variable: one that it loads, makes from an integer, or is given by the host. Facts
-/// about the arguments then say nothing about the memory that it reaches.
+/// Whether the kernel, or a helper in its module, may hold a pointer to global memory that does not
+/// visibly come from an argument or a variable: one that it loads, makes from an integer, or is
+/// given by the host. Facts about the arguments then say nothing about the memory that it reaches.
 ///
 /// Every other way to get a pointer (arithmetic, casts, phis, selects) stays within the object of
 /// an operand, so finding none of these anywhere is enough.

@@ -48,6 +48,7 @@ enum GroupUse : uint8_t {
   observes_groups = 1, ///< It depends on how the range is cut
   uses_sub_groups = 2,
   uses_scratch = 4, ///< The local memory of the work-group collectives
+  has_meeting = 8,  ///< At a barrier, or in an operation of its sub-group
 };
 
 /// For a primitive or a compiler hook; none for any other symbol.

@@ -33,8 +33,13 @@ public:
     for (BasicBlock& block : region_)
       for (PHINode& phi : block.phis())
         homes_[&phi] = builder_.CreateAlloca(phi.getType());
+    if (!region_.getReturnType()->isVoidTy())
+      result_ = builder_.CreateAlloca(region_.getReturnType());
     lay_out(first);
-    builder_.CreateRetVoid();
+    if (result_)
+      builder_.CreateRet(builder_.CreateLoad(region_.getReturnType(), result_));
+    else
+      builder_.CreateRetVoid();
     for (const auto& [phi, value] : replacements_) {
       phi->replaceAllUsesWith(value);
       phi->eraseFromParent();
@@ -129,6 +134,8 @@ private:
     }
     if (!branch)
       targets.insert(nullptr);
+    if (result_ && isa<ReturnInst>(terminator))
+      builder_.CreateStore(terminator->getOperand(0), result_);
     terminator->eraseFromParent();
     builder_.SetInsertPoint(&block);
     return targets;
@@ -156,6 +163,7 @@ private:
   DominatorTree dominators_;
   LoopInfo loops_;
   BasicBlock* variables_ = nullptr;
+  AllocaInst* result_ = nullptr;
   DenseMap<BasicBlock*, SmallVector<BasicBlock*, 2>> children_;
   DenseMap<BasicBlock*, SmallVector<BasicBlock*, 2>> after_loop_; ///< By the loop's header
   DenseMap<BasicBlock*, MDNode*> weights_;

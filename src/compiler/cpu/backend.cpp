@@ -16,6 +16,8 @@
 #include <llvm/IR/InstIterator.h>
 #include <llvm/Target/TargetMachine.h>
 
+#include "compiler/common/call_graph.hpp"
+#include "compiler/cpu/emit/take_turns.hpp"
 #include <set>
 
 namespace weft::compiler::cpu {
@@ -51,7 +53,8 @@ uint64_t find_outputs(Function& item, DenseSet<uint64_t>& outputs) {
 uint64_t longest_path(const Function& item) {
   SmallVector<std::pair<const BasicBlock*, const BasicBlock*>> back_edges;
   FindFunctionBackedges(item, back_edges);
-  return back_edges.empty() ? item.getInstructionCount() : 0;
+  const bool has_calls = any_of(instructions(item), [](auto& each) { return helper_of(each); });
+  return back_edges.empty() && !has_calls ? item.getInstructionCount() : 0;
 }
 
 Remark remark_at(const Instruction& instruction, Remark::Kind kind) {
@@ -59,22 +62,17 @@ Remark remark_at(const Instruction& instruction, Remark::Kind kind) {
   return {location ? location->getFilename().str() : "", location ? location->getLine() : 0, kind};
 }
 
-void remove_unused_declarations(Module& module) {
-  for (Function& function : make_early_inc_range(module))
-    if (function.isDeclaration() && function.use_empty())
-      function.eraseFromParent();
-}
-
 } // namespace
 
 KernelCode generate(LoweredKernel kernel, const CodeRequest& request) {
   Module& module = *kernel.module;
-  const std::unique_ptr<TargetMachine> machine = make_machine(request.target, true);
+  const std::unique_ptr<TargetMachine> machine = make_machine(request.target, kernel.optimise);
   module.setTargetTriple(machine->getTargetTriple());
   module.setDataLayout(machine->createDataLayout());
   DISubprogram* const subprogram = kernel.function->getSubprogram();
-  for (Instruction& instruction : instructions(kernel.function))
-    instruction.dropDbgRecords();
+  for (Function& function : module)
+    for (Instruction& instruction : instructions(function))
+      instruction.dropDbgRecords();
 
   KernelCode code{
       .success = true, .entry = "weft." + kernel.info.name, .strings = std::move(kernel.strings)};
@@ -82,7 +80,7 @@ KernelCode generate(LoweredKernel kernel, const CodeRequest& request) {
   VectoriseOptions options{
       .geometry = choose_geometry(kernel, request.variant, request.target.sub_group_size),
       .widening = {.unit = vector_unit(request.target)},
-      .forbidden = !kernel.vectorise,
+      .forbidden = !kernel.vectorise || !kernel.optimise,
       .forced = kernel.always_vectorise};
   if (request.listings)
     options.widening.remark = [&](const Instruction& access, Remark::Kind kind) {
@@ -90,7 +88,10 @@ KernelCode generate(LoweredKernel kernel, const CodeRequest& request) {
     };
 
   const BoundKernel bound = bind_launch(*kernel.function, kernel.info, options.geometry);
-  simplify_item(*bound.item);
+  const bool takes_turns = kernel.info.uses_sub_groups && may_wait(*bound.item);
+  for (Function* function : bound.helpers)
+    simplify_item(*function, {.optimise = kernel.optimise});
+  simplify_item(*bound.item, {.optimise = kernel.optimise, .takes_turns = takes_turns});
   code.cpu.ignores_groups = options.geometry.ignores_groups;
   code.cpu.local_bytes = bound.local_bytes;
   code.cpu.item_cost = longest_path(*bound.item);
@@ -99,28 +100,38 @@ KernelCode generate(LoweredKernel kernel, const CodeRequest& request) {
     code.cpu.streamed_bytes = find_outputs(*bound.item, options.widening.outputs);
 
   Frames frames;
-  move_privates_to_frames(*bound.item, frames);
-  if (frames.item_bytes() != 0)
-    run_function_passes(*bound.item, "early-cse,instcombine<no-verify-fixpoint>");
+  std::vector<Function*> functions = bound.helpers;
+  functions.push_back(bound.item);
+  move_privates_to_frames(functions, frames);
+  if (frames.item_bytes() != 0 && kernel.optimise)
+    for (Function* function : functions)
+      run_function_passes(*function, "early-cse,instcombine<no-verify-fixpoint>");
   const Regions regions = cut_at_barriers(*bound.item, frames);
-  code.cpu.item_bytes = frames.item_bytes();
   options.regions = regions.list.size();
-  code.cpu.group_frames = options.regions > 1;
+  code.cpu.group_frames = options.regions > 1 || takes_turns;
   options.sizes.frames =
       frames.item_bytes() *
       (code.cpu.group_frames ? frame_items_for_group(max_work_group_size) : max_lanes);
   if (kernel.small_global_objects)
     options.sizes.global = small_id_limit;
 
+  WideHelpers helpers(options.widening, options.sizes, options.forced);
+  options.widening.widen_helper = std::bind_front(&WideHelpers::widened, &helpers);
   std::vector<RegionCode> region_code;
   for (const Region& region : regions.list) {
-    relax_local_loads(*region.function);
-    const RegionCode& made = region_code.emplace_back(vectorise(*region.function, options));
+    const bool may_pause = takes_turns && may_wait(*region.function);
+    if (!may_pause)
+      relax_local_loads(*region.function);
+    RegionCode& made = region_code.emplace_back(vectorise(*region.function, options, helpers));
+    made.may_pause = may_pause;
+    if (may_pause)
+      take_turns(*made.general, made.layout.width, frames);
     code.width = std::max(code.width, made.layout.width);
     if (!made.obstacle.empty())
       code.log =
           fmt::format("note: kernel {} is not vectorised: {}\n", kernel.info.name, made.obstacle);
   }
+  code.cpu.item_bytes = frames.item_bytes();
   const Layout& layout = region_code.front().layout;
   code.cpu.step[0] = layout.width;
   code.cpu.step[layout.part_dimension] *= layout.parts;
@@ -131,8 +142,7 @@ KernelCode generate(LoweredKernel kernel, const CodeRequest& request) {
   verify(module, "vectorising");
   if (kernel.info.verifies_facts && !kernel.debug && !request.listings)
     StripDebugInfo(module); // The claims have their lines by now.
-  polish(*entry, options.widening.unit, kernel.info.argument_block_size);
-  remove_unused_declarations(module);
+  polish(*entry, options.widening.unit, kernel.info.argument_block_size, kernel.optimise);
   emit_shared_object(module, *machine, request.listings, code);
   if (kernel.info.calls_host)
     code.cpu.stack_bytes += HostLibrary::stack_bytes;

@@ -6,6 +6,7 @@
 #include "compiler/cpu/scalar/scalar_passes.hpp"
 #include "compiler/cpu/widen/widen.hpp"
 
+#include "compiler/cpu/emit/take_turns.hpp"
 #include <llvm/ADT/SmallVectorExtras.h>
 
 namespace weft::compiler::cpu {
@@ -40,10 +41,11 @@ std::vector<NamedPass> named_passes() {
       {"cpu-relax-local-loads", on_each_function<relax_local_loads>},
       {"cpu-expand-block-moves", on_each_function<expand_block_moves>},
       {"cpu-unroll-loops", on_each_function<unroll_loops>},
-      {"cpu-frames", on_each_function<[](Function& item) {
+      {"cpu-frames",
+       [](Module& module) {
          Frames frames;
-         move_privates_to_frames(item, frames);
-       }>},
+         move_privates_to_frames(to_vector(make_pointer_range(module)), frames);
+       }},
       {"cpu-regions", on_each_function<[](Function& item) {
          Frames frames;
          cut_at_barriers(item, frames);
@@ -67,6 +69,10 @@ std::vector<NamedPass> named_passes() {
        }>},
       {"cpu-widen", on_each_function<linearise_and_widen<one_vector>>},
       {"cpu-widen-two-rows", on_each_function<linearise_and_widen<two_rows>>},
+      {"cpu-take-turns", on_each_function<[](Function& step) {
+         Frames frames;
+         take_turns(step, 1, frames);
+       }>},
       {"cpu-widen-masks", on_each_function<[](Function& function) {
          widen_masks(function, {.register_bytes = 16, .native_masks = false});
        }>},

@@ -156,7 +156,7 @@ private:
   uint32_t sample_weight_ = 0;
 };
 
-/// For a kernel that prints or verifies facts. Four tasks: write the start of the printf buffer,
+/// For a kernel that prints or makes claims. Four tasks: write the start of the printf buffer,
 /// run the kernel, fetch that start, fetch the records.
 class ReportingLaunch : public LaunchCommand {
 public:
@@ -165,8 +165,9 @@ public:
       : LaunchCommand(queue, type, kernel, loaded, range), launch_(std::get<Launch>(task())) {
     forbid_chaining();
     const KernelInfo& info = loaded.info();
-    start_.resize(info.verifies_facts ? argument_bounds_offset(info.arguments.size())
-                                      : sizeof(PrintfHeader));
+    start_.resize(info.verifies_facts || info.recurses
+                      ? argument_bounds_offset(info.arguments.size())
+                      : sizeof(PrintfHeader));
     write(0, PrintfHeader{static_cast<uint32_t>(start_.size() - sizeof(PrintfHeader)),
                           printf_capacity});
     for (const ArgumentMemory& memory : verified_memories())
@@ -253,7 +254,7 @@ private:
 
 Ref<Command> launch_command(Queue& queue, cl_command_type type, const Kernel& kernel,
                             LoadedKernel& loaded, const Range& range) {
-  if (loaded.info().uses_printf || loaded.info().verifies_facts)
+  if (loaded.info().uses_printf || loaded.info().verifies_facts || loaded.info().recurses)
     return make<ReportingLaunch>(queue, type, kernel, loaded, range);
   return make<LaunchCommand>(queue, type, kernel, loaded, range);
 }

@@ -18,6 +18,12 @@ Shapes::Shapes(Function& region, unsigned width) {
   shapes_[parameter(region, Parameter::item)] = consecutive;
   consecutive.known_bits = Log2_32(width);
   shapes_[parameter(region, Parameter::x)] = consecutive;
+  for (const Argument& own : own_parameters(region)) {
+    const LaneStride stride = lane_stride(own);
+    Shape& shape = shapes_[&own] = {.kind = stride ? Shape::exact : Shape::varying};
+    for (unsigned lane = 0; stride.value_or(0) != 0 && lane < width; ++lane)
+      shape.offsets.push_back(*stride * lane);
+  }
   for (const Instruction& instruction : instructions(region))
     shapes_[&instruction] = {};
 

@@ -2,6 +2,7 @@
 
 #include "compiler/cpu/ir/ir_tools.hpp"
 
+#include "compiler/cpu/emit/take_turns.hpp"
 #include <llvm/Transforms/Utils/Cloning.h>
 
 namespace weft::compiler::cpu {
@@ -61,9 +62,10 @@ private:
     return arguments_[static_cast<unsigned>(which) + dimension];
   }
   bool has_barriers() const { return code_.size() > 1; }
+  bool has_group_frames() const { return has_barriers() || code_[0].may_pause; }
 
   Value* count_frame_items() {
-    if (!has_barriers())
+    if (!has_group_frames())
       return builder_.getInt32(code_[0].layout.width * code_[0].layout.parts);
     if (geometry_.knows_group_size())
       return builder_.getInt32(frame_items_for_group(uint64_t{geometry_.extent(0)} *
@@ -106,7 +108,11 @@ private:
       if (has_barriers())
         builder_.CreateStore(builder_.getInt32(0), argument(Parameter::saving));
       Value* const zero = builder_.getInt32(0);
-      emit_region(code, {zero, zero, zero}, size);
+      const auto emit_round = [&] { emit_region(code, {zero, zero, zero}, size); };
+      if (code.may_pause)
+        emit_rounds(emit_round);
+      else
+        emit_round();
       if (has_barriers())
         builder_.CreateMemCpy(argument(Parameter::saved), Align(1), argument(Parameter::saving),
                               Align(1), regions_.shared_bytes);
@@ -121,6 +127,21 @@ private:
         choice->addCase(builder_.getInt32(successor), block_for(successor));
     }
     builder_.SetInsertPoint(done);
+  }
+
+  void emit_rounds(function_ref<void()> emit_round) {
+    Value* const flags = argument(Parameter::declined);
+    builder_.CreateStore(builder_.getInt8(0), flags);
+    BasicBlock* const round = BasicBlock::Create(model_.getContext(), "round", entry_);
+    builder_.CreateBr(round);
+    builder_.SetInsertPoint(round);
+    emit_round();
+    Value* const paused =
+        builder_.CreateAnd(builder_.CreateLoad(builder_.getInt8Ty(), flags), some_paused);
+    builder_.CreateStore(builder_.getInt8(later_round), flags);
+    BasicBlock* const after = BasicBlock::Create(model_.getContext(), "rounds.end", entry_);
+    builder_.CreateCondBr(builder_.CreateIsNotNull(paused), round, after);
+    builder_.SetInsertPoint(after);
   }
 
   void emit_region(const RegionCode& code, const Triplet& begin, const Triplet& end) {
@@ -173,7 +194,7 @@ private:
   void call(Function* function, const Triplet& id, const Triplet& end) {
     for (unsigned d = 0; d < 3; ++d)
       argument(Parameter::x, d) = id[d];
-    if (has_barriers()) {
+    if (has_group_frames()) {
       Value* const row = builder_.CreateNSWAdd(builder_.CreateNSWMul(id[2], end[1]), id[1]);
       argument(Parameter::item) = builder_.CreateNSWAdd(builder_.CreateNSWMul(row, end[0]), id[0]);
     }

@@ -6,6 +6,7 @@
 #include "compiler/cpu/ir/ir_tools.hpp"
 #include "compiler/cpu/widen/widen.hpp"
 
+#include "compiler/common/call_graph.hpp"
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/PatternMatch.h>
 #include <llvm/Transforms/Utils/LowerAtomic.h>
@@ -15,13 +16,16 @@ namespace {
 
 using namespace llvm;
 
-void describe(Function& entry, const VectorUnit& unit, uint64_t argument_bytes) {
-  entry.setDoesNotThrow();
-  entry.setUWTableKind(UWTableKind::Async);
-  entry.addFnAttr("no-builtins");
-  entry.addFnAttr("probe-stack", "inline-asm");
-  entry.addFnAttr("prefer-vector-width", std::to_string(unit.register_bytes * 8));
-  entry.addFnAttr("min-legal-vector-width", std::to_string(unit.register_bytes * 8));
+void describe(Function& function, const VectorUnit& unit) {
+  function.setDoesNotThrow();
+  function.setUWTableKind(UWTableKind::Async);
+  function.addFnAttr("no-builtins");
+  function.addFnAttr("probe-stack", "inline-asm");
+  function.addFnAttr("prefer-vector-width", std::to_string(unit.register_bytes * 8));
+  function.addFnAttr("min-legal-vector-width", std::to_string(unit.register_bytes * 8));
+}
+
+void describe_parameters(Function& entry, uint64_t argument_bytes) {
   for (Argument& argument : entry.args())
     argument.addAttr(Attribute::NoAlias);
   entry.addDereferenceableParamAttr(0, sizeof(CpuLaunch));
@@ -71,24 +75,36 @@ void hide_constant_store_masks(Function& entry) {
   }
 }
 
-} // namespace
-
-void polish(Function& entry, const VectorUnit& unit, uint64_t argument_bytes) {
-  describe(entry, unit, argument_bytes);
-  lower_single_thread_atomics(entry);
-  run_function_passes(
-      entry,
-      "sroa,early-cse,simplifycfg,instcombine<no-verify-fixpoint>,jump-threading,loop-mssa(licm),"
-      "early-cse<memssa>,adce,simplifycfg");
-  lower_claims(entry, [&](IRBuilder<>& builder) {
+void polish_function(Function& function, const VectorUnit& unit, bool optimise) {
+  describe(function, unit);
+  lower_single_thread_atomics(function);
+  run_function_passes(function, !optimise ? "sroa"
+                                          : "sroa,early-cse,simplifycfg,instcombine<no-verify-"
+                                            "fixpoint>,jump-threading,loop-mssa(licm),"
+                                            "early-cse<memssa>,adce,simplifycfg");
+  lower_claims(function, [&](IRBuilder<>& builder) {
     return builder.CreateIntToPtr(
-        load_word(builder, entry.getArg(0), offsetof(CpuLaunch, printf_buffer)),
+        load_word(builder, function.getArg(0), offsetof(CpuLaunch, printf_buffer)),
         builder.getPtrTy());
   });
-  widen_masks(entry, unit);
+  widen_masks(function, unit);
   if (unit.native_masks)
-    hide_constant_store_masks(entry);
-  forget_alignment(entry);
+    hide_constant_store_masks(function);
+  forget_alignment(function);
+}
+
+} // namespace
+
+void polish(Function& entry, const VectorUnit& unit, uint64_t argument_bytes, bool optimise) {
+  Module& module = *entry.getParent();
+  describe_parameters(entry, argument_bytes);
+  run_passes(module, "globaldce", nullptr);
+  const bool has_helpers = reachable_definitions(entry).size() > 1;
+  if (has_helpers && optimise)
+    run_passes(module, "ipsccp<no-func-spec>", nullptr);
+  for (Function* function : reachable_definitions(entry))
+    polish_function(*function, unit, optimise);
+  run_passes(module, has_helpers ? "globaldce,deadargelim" : "globaldce", nullptr);
 }
 
 } // namespace weft::compiler::cpu

@@ -7,6 +7,6 @@
 namespace weft::compiler::cpu {
 
 /// Readies the entry function for code generation.
-void polish(llvm::Function& entry, const VectorUnit& unit, uint64_t argument_bytes);
+void polish(llvm::Function& entry, const VectorUnit& unit, uint64_t argument_bytes, bool optimise);
 
 } // namespace weft::compiler::cpu

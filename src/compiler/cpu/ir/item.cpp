@@ -2,6 +2,8 @@
 
 #include "compiler/common/primitives.hpp"
 
+#include "artifact/cpu_launch.hpp"
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/ADT/StringSwitch.h>
 #include <llvm/Analysis/ValueTracking.h>
 
@@ -9,12 +11,53 @@ namespace weft::compiler::cpu {
 
 using namespace llvm;
 
+namespace {
+
+constexpr StringLiteral stride_attribute = "weft.lane-stride";
+
+} // namespace
+
+Value* passed_to_helper(Argument& usual) {
+  return is_contained({Parameter::saved, Parameter::saving, Parameter::declined, Parameter::x_end},
+                      static_cast<Parameter>(usual.getArgNo()))
+             ? static_cast<Value*>(Constant::getNullValue(usual.getType()))
+             : &usual;
+}
+
+LaneStride lane_stride(const Argument& own) {
+  const Attribute text =
+      own.getParent()->getAttributes().getParamAttr(own.getArgNo(), stride_attribute);
+  int64_t stride = 0;
+  return text.isValid() && to_integer(text.getValueAsString(), stride) ? LaneStride(stride)
+                                                                       : std::nullopt;
+}
+
+void set_lane_stride(Argument& own, LaneStride stride) {
+  if (stride)
+    own.addAttr(Attribute::get(own.getContext(), stride_attribute, std::to_string(*stride)));
+}
+
 SmallVector<const Value*> varying_parameters(Function& function, const Layout& layout) {
   SmallVector<const Value*> varying{parameter(function, Parameter::item),
                                     parameter(function, Parameter::x)};
   if (layout.parts > 1 && layout.part_dimension == 1)
     varying.push_back(parameter(function, Parameter::y));
+  for (const Argument& own : own_parameters(function))
+    if (lane_stride(own) != 0)
+      varying.push_back(&own);
   return varying;
+}
+
+void run_only_if(Function& function, function_ref<Value*(IRBuilder<>&)> condition) {
+  BasicBlock* const body = &function.front();
+  BasicBlock* const outside = BasicBlock::Create(function.getContext(), "outside", &function);
+  Type* const result = function.getReturnType();
+  ReturnInst::Create(function.getContext(), result->isVoidTy() ? nullptr : PoisonValue::get(result),
+                     outside);
+  IRBuilder<> builder(BasicBlock::Create(function.getContext(), "tail", &function, body));
+  // The limits on x do not hold for these lanes.
+  parameter(function, Parameter::x)->removeAttr(Attribute::Range);
+  builder.CreateCondBr(condition(builder), body, outside);
 }
 
 Special special_call(const Value& value) {
@@ -93,6 +136,20 @@ std::optional<uint64_t> buffer_of(Value* pointer) {
   if (block != parameter(*load->getFunction(), Parameter::arguments))
     return std::nullopt;
   return offset.getZExtValue();
+}
+
+bool reserves_printf_record(const Instruction& instruction) {
+  if (!instruction.isAtomic() || !isa<LoadInst, AtomicRMWInst>(instruction))
+    return false;
+  const Value* const buffer = getUnderlyingObject(instruction.getOperand(0));
+  const auto* const load =
+      isa<IntToPtrInst>(buffer) ? dyn_cast<LoadInst>(cast<User>(buffer)->getOperand(0)) : nullptr;
+  APInt offset(64, 0);
+  return load &&
+         load->getPointerOperand()->stripAndAccumulateConstantOffsets(load->getDataLayout(), offset,
+                                                                      true) ==
+             load->getFunction()->getArg(static_cast<unsigned>(Parameter::launch)) &&
+         offset == offsetof(CpuLaunch, printf_buffer);
 }
 
 bool differs_by_nature(const Instruction& instruction) {

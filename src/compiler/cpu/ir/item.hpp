@@ -6,7 +6,8 @@
 
 namespace weft::compiler::cpu {
 
-/// The parameters of an item function, and of every region and variation made from it.
+/// The parameters of an item function, and of every region and variation made from it. A helper
+/// has them too, before its own.
 enum class Parameter : uint8_t {
   launch, ///< The first four are those of CpuEntry
   arguments,
@@ -26,6 +27,8 @@ enum class Parameter : uint8_t {
   group_z,
 };
 
+constexpr unsigned item_parameters = static_cast<unsigned>(Parameter::group_z) + 1;
+
 inline llvm::Argument* parameter(llvm::Function& function, Parameter which,
                                  unsigned dimension = 0) {
   return function.getArg(static_cast<unsigned>(which) + dimension);
@@ -40,9 +43,28 @@ struct Layout {
   unsigned items_per_part = 1; ///< The distance between parts in Parameter::item
 };
 
+inline auto own_parameters(llvm::Function& function) {
+  return llvm::drop_begin(function.args(), item_parameters);
+}
+
+/// What a caller gives for one of the usual parameters: its own, unless only regions use that.
+llvm::Value* passed_to_helper(llvm::Argument& usual);
+
+/// How a helper's own parameter changes from one lane to the next: by a constant, which is 0 if all
+/// lanes have the same, or else in any way.
+using LaneStride = std::optional<int64_t>;
+
+LaneStride lane_stride(const llvm::Argument& own);
+void set_lane_stride(llvm::Argument& own, LaneStride stride);
+
 /// The parameters that are not the same for all of a layout's work-items.
 llvm::SmallVector<const llvm::Value*> varying_parameters(llvm::Function& function,
                                                          const Layout& layout);
+
+/// Makes the function return at once for a work-item for which a condition is false, and which may
+/// lie outside the range.
+void run_only_if(llvm::Function& function,
+                 llvm::function_ref<llvm::Value*(llvm::IRBuilder<>&)> condition);
 
 /// Calls that mean something to the back end itself.
 enum class Special : uint8_t {
@@ -72,6 +94,9 @@ bool meets_others(const llvm::Instruction& instruction);
 
 /// The offset in the argument block of the buffer that `pointer` points into, if that is plain.
 std::optional<uint64_t> buffer_of(llvm::Value* pointer);
+
+/// Whether it is one of the atomics with which printf finds room for its record.
+bool reserves_printf_record(const llvm::Instruction& instruction);
 
 /// Whether the result can differ between work-items even if the operands do not.
 bool differs_by_nature(const llvm::Instruction& instruction);

@@ -7,6 +7,7 @@
 #include "compiler/cpu/prepare/vector_passes.hpp"
 #include "compiler/cpu/widen/lanes.hpp"
 
+#include "compiler/common/call_graph.hpp"
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
@@ -62,6 +63,8 @@ double scalar_cost(const Instruction& instruction) {
     return static_cast<double>(leaves_of(getLoadStoreType(&instruction)).size());
   if (isa<AtomicRMWInst, AtomicCmpXchgInst>(instruction))
     return getAtomicSyncScopeID(&instruction) == SyncScope::SingleThread ? 3 : 30;
+  if (helper_of(instruction))
+    return instruction.getNumOperands();
   const auto* call = dyn_cast<IntrinsicInst>(&instruction);
   if (instruction.getOpcode() == Instruction::FDiv ||
       (call && call->getIntrinsicID() == Intrinsic::sqrt))
@@ -99,6 +102,8 @@ public:
 
   double vector_cost(const Instruction& instruction) const {
     const double scalar = scalar_cost(instruction);
+    if (helper_of(instruction))
+      return scalar;
     if (isa<LoadInst, StoreInst>(instruction) && !differs_by_nature(instruction))
       return access_cost(instruction);
     if (isa<AtomicRMWInst>(instruction) && shapes_[instruction.getOperand(0)].is_uniform())
@@ -196,7 +201,8 @@ unsigned count_live_registers(const std::vector<const Instruction*>& hot,
 
 } // namespace
 
-Costs linearise_and_estimate(Function& region, unsigned width, const VectorUnit& unit) {
+Costs linearise_and_estimate(Function& region, unsigned width, const VectorUnit& unit,
+                             CallCosts call_costs) {
   const Layout layout{.width = width};
   Costs costs;
   std::vector<Visit> visits;
@@ -214,6 +220,14 @@ Costs linearise_and_estimate(Function& region, unsigned width, const VectorUnit&
   double size = 0;
   for (const Visit& visit : visits) {
     for (const Instruction& instruction : *visit.block) {
+      if (helper_of(instruction)) {
+        const Costs inside = call_costs(cast<CallInst>(instruction), estimator.shapes());
+        costs.has_calls = true;
+        costs.scalar += visit.scalar * inside.scalar;
+        costs.vector += visit.vector * inside.vector;
+        costs.memory += visit.vector * inside.memory;
+        costs.wide += visit.vector * inside.wide;
+      }
       const double once = estimator.vector_cost(instruction);
       // In a loop, such a load takes a new cache line in each trip, of which one work-item alone
       // would use a word.

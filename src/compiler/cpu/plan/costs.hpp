@@ -4,6 +4,7 @@
 
 #include <llvm/IR/Function.h>
 
+#include "compiler/cpu/analysis/shapes.hpp"
 #include <array>
 
 namespace weft::compiler::cpu {
@@ -22,9 +23,14 @@ struct Costs {
   unsigned size = 0; ///< Of the vector code
   bool has_loop = false;
   bool has_divergent_loop = false;
+  bool has_calls = false;
 };
 
+/// What a call of a helper costs, given the shapes of the linearised region that it is in.
+using CallCosts = llvm::function_ref<Costs(const llvm::CallInst&, const Shapes&)>;
+
 /// Takes a structured region, and linearises it for one part.
-Costs linearise_and_estimate(llvm::Function& region, unsigned width, const VectorUnit& unit);
+Costs linearise_and_estimate(llvm::Function& region, unsigned width, const VectorUnit& unit,
+                             CallCosts call_costs);
 
 } // namespace weft::compiler::cpu

@@ -7,6 +7,7 @@
 #include "compiler/cpu/plan/costs.hpp"
 #include "compiler/cpu/prepare/vector_passes.hpp"
 
+#include "compiler/common/call_graph.hpp"
 #include <llvm/IR/InstIterator.h>
 
 namespace weft::compiler::cpu {
@@ -28,27 +29,31 @@ bool fills_registers(Function& region, const VectorUnit& unit) {
   return 2 * full > total;
 }
 
+bool prints(Function& region) {
+  return any_of(reachable_definitions(region), [](const Function* function) {
+    return any_of(instructions(function), reserves_printf_record);
+  });
+}
+
 void skip_lanes_past_end(Function& region) {
-  BasicBlock* const body = &region.front();
-  BasicBlock* const outside = BasicBlock::Create(region.getContext(), "outside", &region);
-  ReturnInst::Create(region.getContext(), outside);
-  IRBuilder<> builder(BasicBlock::Create(region.getContext(), "tail", &region, body));
-  // The limits on x do not hold for these lanes.
-  parameter(region, Parameter::x)->removeAttr(Attribute::Range);
-  builder.CreateCondBr(
-      builder.CreateICmpSLT(parameter(region, Parameter::x), parameter(region, Parameter::x_end)),
-      body, outside);
+  run_only_if(region, [&](IRBuilder<>& builder) {
+    return builder.CreateICmpSLT(parameter(region, Parameter::x),
+                                 parameter(region, Parameter::x_end));
+  });
 }
 
 class Vectoriser {
 public:
-  Vectoriser(Function& region, const VectoriseOptions& options)
-      : region_(region), options_(options), geometry_(options.geometry),
+  Vectoriser(Function& region, const VectoriseOptions& options, WideHelpers& helpers)
+      : region_(region), options_(options), helpers_(helpers), geometry_(options.geometry),
         unit_(options.widening.unit), lockstep_(any_of(instructions(region), meets_others)) {}
 
   RegionCode run() {
     if (!lockstep_ && options_.forbidden)
       return {.general = &region_};
+    if (!lockstep_ && prints(region_))
+      return {.general = &region_,
+              .obstacle = "it calls printf, and lanes in lockstep would mix their output"};
     if (!lockstep_ && may_wait(region_))
       return {.general = &region_,
               .obstacle = "a loop waits on an atomic or volatile value, which lanes in lockstep "
@@ -89,7 +94,7 @@ private:
   }
 
   RegionCode choose_and_widen() {
-    unsigned width = geometry_.sub_group_size;
+    unsigned width = lockstep_ ? geometry_.sub_group_size : geometry_.width;
     while (!lockstep_ && geometry_.knows_group_size() && width > 4 &&
            geometry_.extent(0) <= width / 2)
       width /= 2;
@@ -103,15 +108,16 @@ private:
 
     RegionCode code{.layout = choose_parts(width, costs)};
     const bool has_tails = !geometry_.knows_group_size() || geometry_.extent(0) % width != 0;
+    const bool takes_turns = lockstep_ && may_wait(region_);
     // Where masks would hardly be used, one copy with masks serves every step.
-    if (costs.size > 300 && costs.memory < costs.vector / 100 &&
+    if (!takes_turns && costs.size > 300 && costs.memory < costs.vector / 100 &&
         (code.layout.part_dimension == 0 || geometry_.knows_group_size())) {
       Function* const only = prepare_general(width, has_tails);
       linearise(*only, code.layout);
       code.fast = finish(*only, code.layout, true);
       return code;
     }
-    if (code.layout.parts > 1 || costs.size < largest_copied_region) {
+    if (!takes_turns && (code.layout.parts > 1 || costs.size < largest_copied_region)) {
       Function* const fast = prepare_fast(width, code.may_decline);
       linearise(*fast, code.layout);
       code.fast = finish(*fast, code.layout, true);
@@ -155,7 +161,10 @@ private:
   Costs estimate(unsigned width) const {
     bool may_decline = false;
     Function* const trial = prepare_fast(width, may_decline);
-    const Costs costs = linearise_and_estimate(*trial, width, unit_);
+    const Costs costs = linearise_and_estimate(*trial, width, unit_,
+                                               [&](const CallInst& call, const Shapes& shapes) {
+                                                 return helpers_.costs(call, shapes, width);
+                                               });
     trial->eraseFromParent();
     return costs;
   }
@@ -170,7 +179,8 @@ private:
         (costs.vector < 64 || (costs.memory > costs.vector * 0.3 && shared < costs.vector * 0.2));
     const bool mostly_irregular = costs.irregular > costs.vector * 0.75;
     const bool one_of_many = !costs.has_loop && options_.regions > 32;
-    if (streams || one_of_many || costs.has_serial_atomics || (mostly_irregular && !costs.has_loop))
+    if (streams || one_of_many || costs.has_calls || costs.has_serial_atomics ||
+        (mostly_irregular && !costs.has_loop))
       return 1;
     unsigned parts = mostly_irregular                                                  ? 2
                      : (costs.has_loop || keeps_vectors_) && !costs.has_divergent_loop ? 8
@@ -231,6 +241,7 @@ private:
 
   Function& region_;
   const VectoriseOptions& options_;
+  WideHelpers& helpers_;
   const Geometry& geometry_;
   const VectorUnit& unit_;
   bool lockstep_;
@@ -243,8 +254,8 @@ private:
 
 } // namespace
 
-RegionCode vectorise(Function& region, const VectoriseOptions& options) {
-  return Vectoriser(region, options).run();
+RegionCode vectorise(Function& region, const VectoriseOptions& options, WideHelpers& helpers) {
+  return Vectoriser(region, options, helpers).run();
 }
 
 } // namespace weft::compiler::cpu

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "compiler/cpu/plan/wide_helpers.hpp"
 #include "compiler/cpu/prepare/narrow_indices.hpp"
 #include "compiler/cpu/scalar/bind_launch.hpp"
 #include "compiler/cpu/widen/widen.hpp"
@@ -15,6 +16,7 @@ struct RegionCode {
   bool may_decline = false;
   /// Runs one part, whose lanes may reach past Parameter::x_end.
   llvm::Function* general = nullptr;
+  bool may_pause = false; ///< See take_turns.hpp
   /// Why the region could not be vectorised, as opposed to being faster as it is.
   std::string obstacle;
 };
@@ -29,6 +31,7 @@ struct VectoriseOptions {
 };
 
 /// Chooses how to run a region, by its costs, and makes the code. The region is used up.
-RegionCode vectorise(llvm::Function& region, const VectoriseOptions& options);
+/// One that may wait gets only a general function.
+RegionCode vectorise(llvm::Function& region, const VectoriseOptions& options, WideHelpers& helpers);
 
 } // namespace weft::compiler::cpu

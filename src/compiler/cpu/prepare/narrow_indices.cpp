@@ -205,7 +205,9 @@ bool is_address_of_access(const Use& use) {
 
 /// Whether a pointer lies in its object, or just past it, whenever it is not poison.
 bool is_in_bounds(Value* pointer, SmallPtrSetImpl<Value*>& seen) {
-  if (isa<Argument, GlobalVariable>(pointer) || !seen.insert(pointer).second)
+  if (const auto* argument = dyn_cast<Argument>(pointer))
+    return argument->getArgNo() < item_parameters;
+  if (isa<GlobalVariable>(pointer) || !seen.insert(pointer).second)
     return true;
   if (auto* step = dyn_cast<GEPOperator>(pointer))
     return step->isInBounds() && is_in_bounds(step->getPointerOperand(), seen);

@@ -4,6 +4,7 @@
 #include "compiler/cpu/ir/ir_tools.hpp"
 #include "compiler/cpu/ir/item.hpp"
 
+#include "compiler/common/call_graph.hpp"
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/MDBuilder.h>
 #include <llvm/IR/ReplaceConstant.h>
@@ -42,18 +43,20 @@ uint64_t id_limit(const Geometry& geometry) {
   return geometry.variant.has(Fact::small_ids) ? small_id_limit : 0;
 }
 
-Function* declare_item(Function& kernel, const KernelInfo& info, const Geometry& geometry) {
-  LLVMContext& context = kernel.getContext();
+/// `own` gives the result, and the parameters that follow the usual ones.
+Function* declare_item(Module& module, FunctionType* own, const KernelInfo& info,
+                       const Geometry& geometry) {
+  LLVMContext& context = module.getContext();
   Type* const pointer = PointerType::get(context, 0);
   Type* const i32 = Type::getInt32Ty(context);
   Type* const global_id = geometry.variant.has(Fact::small_ids) ? i32 : Type::getInt64Ty(context);
   Type* const id = geometry.ignores_groups ? global_id : i32;
-  Function* const item = Function::Create(
-      FunctionType::get(Type::getVoidTy(context),
-                        {pointer, pointer, pointer, pointer, pointer, pointer, pointer, i32, i32,
-                         id, id, id, id, global_id, global_id, global_id},
-                        false),
-      Function::ExternalLinkage, "item", kernel.getParent());
+  SmallVector<Type*> types{pointer, pointer,   pointer,   pointer,  pointer, pointer,
+                           pointer, i32,       i32,       id,       id,      id,
+                           id,      global_id, global_id, global_id};
+  append_range(types, own->params());
+  Function* const item = Function::Create(FunctionType::get(own->getReturnType(), types, false),
+                                          Function::ExternalLinkage, "item", module);
   item->setDoesNotThrow();
   item->setConvergent();
 
@@ -257,6 +260,52 @@ Value* load_argument(IRBuilder<>& builder, Function& item, const Argument& argum
   return load;
 }
 
+/// Returns the end of a new first block.
+Instruction* move_body(Function& from, Function& to) {
+  to.splice(to.end(), &from);
+  BasicBlock& body = to.front();
+  BasicBlock* const first = BasicBlock::Create(to.getContext(), "entry", &to, &body);
+  for (Instruction& instruction : make_early_inc_range(body))
+    if (isa<AllocaInst>(instruction))
+      instruction.moveBefore(*first, first->end());
+  return BranchInst::Create(&body, first);
+}
+
+void replace_primitives(IRBuilder<>& builder, Function& function, const Geometry& geometry) {
+  Primitives primitives(builder, function, geometry);
+  for (Instruction& instruction : make_early_inc_range(instructions(function))) {
+    const std::optional<Primitive> primitive = primitive_of(instruction);
+    if (Value* value =
+            primitive ? primitives.replace(cast<CallInst>(instruction), *primitive) : nullptr) {
+      instruction.replaceAllUsesWith(value);
+      instruction.eraseFromParent();
+    }
+  }
+}
+
+/// Its callers are bound already.
+Function* bind_helper(Function& helper, const KernelInfo& info, const Geometry& geometry) {
+  Function* const bound =
+      declare_item(*helper.getParent(), helper.getFunctionType(), info, geometry);
+  bound->setName("helper." + helper.getName());
+  bound->setLinkage(Function::InternalLinkage);
+  IRBuilder<> builder(move_body(helper, *bound));
+  for (auto [old, own] : zip_equal(helper.args(), own_parameters(*bound)))
+    old.replaceAllUsesWith(&own);
+  replace_primitives(builder, *bound, geometry);
+  for (User* user : make_early_inc_range(helper.users())) {
+    auto* const call = cast<CallInst>(user);
+    SmallVector<Value*> arguments;
+    for (unsigned index = 0; index < item_parameters; ++index)
+      arguments.push_back(passed_to_helper(*call->getFunction()->getArg(index)));
+    append_range(arguments, call->args());
+    call->replaceAllUsesWith(IRBuilder<>(call).CreateCall(bound, arguments));
+    call->eraseFromParent();
+  }
+  helper.eraseFromParent();
+  return bound;
+}
+
 } // namespace
 
 uint32_t Geometry::extent(unsigned dimension) const {
@@ -266,27 +315,27 @@ uint32_t Geometry::extent(unsigned dimension) const {
   return dimension == 0 ? size[0] * size[1] * size[2] : 1;
 }
 
-Geometry choose_geometry(const LoweredKernel& lowered, const Variant& variant,
-                         unsigned sub_group_size) {
+Geometry choose_geometry(const LoweredKernel& lowered, const Variant& variant, unsigned width) {
   const KernelInfo& kernel = lowered.info;
   Geometry geometry{.variant = variant,
                     .ignores_groups = !kernel.observes_groups && !kernel.uses_sub_groups,
-                    .sub_group_size = sub_group_size};
+                    .sub_group_size = kernel.sub_group_size,
+                    .width = width};
   if (!geometry.knows_group_size()) {
     geometry.linear = kernel.uses_sub_groups;
     return geometry;
   }
   const uint32_t row = variant.local_size[0];
-  if (row * variant.local_size[1] * variant.local_size[2] < sub_group_size && isPowerOf2_32(row) &&
+  if (row * variant.local_size[1] * variant.local_size[2] < width && isPowerOf2_32(row) &&
       !kernel.uses_sub_groups && kernel.local_memory == 0 &&
       std::ranges::count(kernel.arguments, ArgumentInfo::Kind::local, &ArgumentInfo::kind) == 0 &&
       none_of(instructions(lowered.function), meets_others)) {
     geometry.ignores_groups = true;
     return geometry;
   }
-  const bool short_rows = row < sub_group_size && (isPowerOf2_32(row) || row < 4);
+  const bool short_rows = row < width && (isPowerOf2_32(row) || row < 4);
   geometry.linear = variant.local_size[1] * variant.local_size[2] > 1 &&
-                    (kernel.uses_sub_groups ? row % sub_group_size != 0 : short_rows);
+                    (kernel.uses_sub_groups ? row % kernel.sub_group_size != 0 : short_rows);
   return geometry;
 }
 
@@ -304,14 +353,11 @@ Value* emit_local_size(IRBuilderBase& builder, const Geometry& geometry, Value* 
 }
 
 BoundKernel bind_launch(Function& kernel, const KernelInfo& info, const Geometry& geometry) {
-  Function* const item = declare_item(kernel, info, geometry);
-  item->splice(item->end(), &kernel);
-  BasicBlock& body = item->front();
-  IRBuilder<> builder(BasicBlock::Create(kernel.getContext(), "entry", item, &body));
-  for (Instruction& instruction : make_early_inc_range(body))
-    if (isa<AllocaInst>(instruction))
-      instruction.moveBefore(*builder.GetInsertBlock(), builder.GetInsertBlock()->end());
-  builder.SetInsertPoint(builder.CreateBr(&body));
+  std::vector<Function*> helpers = reachable_definitions(kernel);
+  helpers.pop_back();
+  Function* const item = declare_item(
+      *kernel.getParent(), FunctionType::get(kernel.getReturnType(), false), info, geometry);
+  IRBuilder<> builder(move_body(kernel, *item));
 
   Value* const locals = builder.CreateAddrSpaceCast(parameter(*item, Parameter::locals),
                                                     builder.getPtrTy(local_space));
@@ -323,17 +369,11 @@ BoundKernel bind_launch(Function& kernel, const KernelInfo& info, const Geometry
       argument.replaceAllUsesWith(
           load_argument(builder, *item, argument, argument_info, dynamic_locals));
 
-  Primitives primitives(builder, *item, geometry);
-  for (Instruction& instruction : make_early_inc_range(instructions(item))) {
-    const std::optional<Primitive> primitive = primitive_of(instruction);
-    if (Value* value =
-            primitive ? primitives.replace(cast<CallInst>(instruction), *primitive) : nullptr) {
-      instruction.replaceAllUsesWith(value);
-      instruction.eraseFromParent();
-    }
-  }
+  replace_primitives(builder, *item, geometry);
   kernel.eraseFromParent();
-  return {.item = item, .local_bytes = local_bytes};
+  for (Function*& helper : reverse(helpers))
+    helper = bind_helper(*helper, info, geometry);
+  return {.item = item, .helpers = std::move(helpers), .local_bytes = local_bytes};
 }
 
 } // namespace weft::compiler::cpu

@@ -15,14 +15,14 @@ struct Geometry {
   /// Parameter::x is the linear local id, because rows are too short for vectors or sub-groups.
   bool linear = false;
   unsigned sub_group_size = 1;
+  unsigned width = 1; ///< Of a vector register, in 32-bit lanes
 
   bool knows_group_size() const { return !ignores_groups && variant.local_size[0] != 0; }
   /// The number of values that Parameter::x, y or z takes, if the group size is known.
   uint32_t extent(unsigned dimension) const;
 };
 
-Geometry choose_geometry(const LoweredKernel& lowered, const Variant& variant,
-                         unsigned sub_group_size);
+Geometry choose_geometry(const LoweredKernel& lowered, const Variant& variant, unsigned width);
 
 /// The size of a work-group in one dimension, as an i32; the last group may be smaller.
 llvm::Value* emit_local_size(llvm::IRBuilderBase& builder, const Geometry& geometry,
@@ -30,11 +30,13 @@ llvm::Value* emit_local_size(llvm::IRBuilderBase& builder, const Geometry& geome
 
 struct BoundKernel {
   llvm::Function* item = nullptr;
+  std::vector<llvm::Function*> helpers; ///< Callees first
   uint64_t local_bytes = 0; ///< Of the local variables, after which the local arguments lie
 };
 
 /// Replaces the kernel by an item function (see item.hpp), which reads its arguments, ids and local
 /// variables through its parameters. Of the primitives, only barriers and sub-group calls remain.
+/// Each helper is given the same parameters.
 BoundKernel bind_launch(llvm::Function& kernel, const KernelInfo& info, const Geometry& geometry);
 
 } // namespace weft::compiler::cpu

@@ -2,9 +2,8 @@
 
 #include "compiler/common/compile_error.hpp"
 #include "compiler/cpu/ir/item.hpp"
-
-#include <llvm/ADT/SetVector.h>
-#include <llvm/IR/InstIterator.h>
+#include "compiler/cpu/scalar/private_webs.hpp"
+#include <llvm/ADT/MapVector.h>
 
 namespace weft::compiler::cpu {
 namespace {
@@ -14,55 +13,27 @@ using namespace llvm;
 /// Keeps offsets into the frames of a large group within 32 bits.
 constexpr uint64_t largest_transposed_bytes = 256 << 10;
 
-/// Every use of one private variable.
-struct Uses {
-  SetVector<Instruction*> pointers;
-  SetVector<Instruction*> accesses;
-  SetVector<ICmpInst*> comparisons;
-};
-
-std::optional<Uses> trace_uses(AllocaInst& variable) {
-  Uses uses;
-  uses.pointers.insert(&variable);
-  for (size_t i = 0; i < uses.pointers.size(); ++i) {
-    for (const Use& use : uses.pointers[i]->uses()) {
-      auto* const user = cast<Instruction>(use.getUser());
-      if (isa<GetElementPtrInst, AddrSpaceCastInst, PHINode, SelectInst>(user) &&
-          user->getType()->isPointerTy())
-        uses.pointers.insert(user);
-      else if (isa<LoadInst>(user) || (isa<StoreInst>(user) && use.getOperandNo() == 1))
-        uses.accesses.insert(user);
-      else if (auto* comparison = dyn_cast<ICmpInst>(user))
-        uses.comparisons.insert(comparison);
-      else
-        return std::nullopt;
-    }
-  }
-  const auto points_only_here = [&](const Instruction* user) {
-    return all_of(user->operand_values(), [&](const Value* operand) {
-      return !operand->getType()->isPointerTy() ||
-             uses.pointers.contains(dyn_cast<Instruction>(const_cast<Value*>(operand)));
-    });
-  };
-  if (!all_of(uses.pointers, points_only_here) || !all_of(uses.comparisons, points_only_here))
-    return std::nullopt;
-  return uses;
+uint64_t size_of(const AllocaInst& variable) {
+  const std::optional<TypeSize> size = variable.getAllocationSize(variable.getDataLayout());
+  if (!size)
+    throw CompileError("error: a private array's size is not a constant");
+  return *size;
 }
 
 /// The size of the words to interleave, or 0 if an access could straddle two of them.
-uint64_t choose_word(const AllocaInst& variable, const Uses& uses) {
-  const DataLayout& layout = variable.getDataLayout();
-  Type* element = variable.getAllocatedType();
+uint64_t choose_word(const PrivateWeb& web) {
+  const DataLayout& layout = web.variables.front()->getDataLayout();
+  Type* element = web.variables.front()->getAllocatedType();
   while (element->isArrayTy())
     element = element->getArrayElementType();
   uint64_t word = element->isStructTy() ? 4 : layout.getTypeAllocSize(element->getScalarType());
   const auto accessed_as_such = [&](Instruction* access) {
     return layout.getTypeAllocSize(getLoadStoreType(access)->getScalarType()) == word;
   };
-  if (word > 8 || none_of(uses.accesses, accessed_as_such))
+  if (word > 8 || none_of(web.accesses, accessed_as_such))
     word = 4;
 
-  for (Instruction* access : uses.accesses) {
+  for (Instruction* access : web.accesses) {
     Type* const type = getLoadStoreType(access);
     const uint64_t size = layout.getTypeStoreSize(type);
     if (access->isAtomic() || type->isAggregateType() ||
@@ -76,18 +47,31 @@ uint64_t choose_word(const AllocaInst& variable, const Uses& uses) {
 
 class Transposer {
 public:
-  Transposer(AllocaInst& variable, Value* start, uint64_t word)
-      : builder_(variable.getContext()), start_(start), word_(word),
-        frame_items_(parameter(*variable.getFunction(), Parameter::frame_items)) {
-    offsets_[&variable] = builder_.getInt32(0);
+  Transposer(const PrivateWeb& web, uint64_t word)
+      : web_(web), builder_(web.variables.front()->getContext()), word_(word),
+        bytes_(web.has_null ? word : 0) {
+    for (AllocaInst* variable : web.variables) {
+      offsets_[variable] = builder_.getInt32(bytes_);
+      bytes_ += alignTo(size_of(*variable), word);
+    }
   }
 
-  void run(const Uses& uses) {
-    for (Instruction* access : uses.accesses) {
+  uint64_t bytes() const { return bytes_; }
+
+  void run(uint64_t place) {
+    place_ = place;
+    // A parameter keeps its type, and carries the offset as its bits.
+    for (Use* argument : web_.arguments) {
+      Value* const offset = offset_of(*argument);
+      builder_.SetInsertPoint(cast<Instruction>(argument->getUser()));
+      argument->set(builder_.CreateIntToPtr(builder_.CreateSExt(offset, builder_.getInt64Ty()),
+                                            argument->get()->getType()));
+    }
+    for (Instruction* access : web_.accesses) {
       rewrite(*access);
       access->eraseFromParent();
     }
-    for (ICmpInst* comparison : uses.comparisons) {
+    for (ICmpInst* comparison : web_.comparisons) {
       Value *left = offset_of(comparison->getOperand(0)),
             *right = offset_of(comparison->getOperand(1));
       builder_.SetInsertPoint(comparison);
@@ -95,17 +79,23 @@ public:
           builder_.CreateICmp(comparison->getSignedPredicate(), left, right));
       comparison->eraseFromParent();
     }
-    for (Instruction* pointer : uses.pointers)
-      pointer->dropAllReferences();
-    for (Instruction* pointer : uses.pointers)
-      pointer->eraseFromParent();
+    const auto old = to_vector(make_filter_range(web_.pointers, IsaPred<Instruction>));
+    for (Value* pointer : old)
+      cast<Instruction>(pointer)->dropAllReferences();
+    for (Value* pointer : old)
+      cast<Instruction>(pointer)->eraseFromParent();
   }
 
 private:
-  /// In bytes from the start of the variable, as the work-item sees it.
+  /// In bytes from the start of the web, as the work-item sees it.
   Value* offset_of(Value* pointer) {
     if (Value* known = offsets_.lookup(pointer))
       return known;
+    if (isa<Constant>(pointer))
+      return builder_.getInt32(0);
+    if (auto* own = dyn_cast<Argument>(pointer))
+      return offsets_[pointer] = IRBuilder<>(&own->getParent()->front().front())
+                                     .CreatePtrToInt(own, builder_.getInt32Ty());
     auto* const instruction = cast<Instruction>(pointer);
     IRBuilder<> builder(instruction);
     if (auto* phi = dyn_cast<PHINode>(instruction)) {
@@ -134,10 +124,21 @@ private:
     return offsets_[pointer] = offset;
   }
 
+  Value* start_in(Function& function) {
+    Value*& start = starts_[&function];
+    if (!start) {
+      IRBuilder<> builder(&function.front().front());
+      start = Frames::element(builder, place_, word_);
+    }
+    return start;
+  }
+
   Value* address_of(Value* offset, bool whole_word) {
     Value* const within = whole_word ? builder_.getInt32(0) : builder_.CreateAnd(offset, word_ - 1);
-    Value* const row = builder_.CreateMul(builder_.CreateSub(offset, within), frame_items_);
-    return builder_.CreateInBoundsPtrAdd(start_, builder_.CreateAdd(row, within));
+    Function& function = *builder_.GetInsertBlock()->getParent();
+    Value* const row = builder_.CreateMul(builder_.CreateSub(offset, within),
+                                          parameter(function, Parameter::frame_items));
+    return builder_.CreateInBoundsPtrAdd(start_in(function), builder_.CreateAdd(row, within));
   }
 
   Value* reinterpret(Value* value, Type* type) {
@@ -178,10 +179,12 @@ private:
       access.replaceAllUsesWith(reinterpret(words, type));
   }
 
+  const PrivateWeb& web_;
   IRBuilder<> builder_;
-  Value* start_;
   uint64_t word_;
-  Value* frame_items_;
+  uint64_t bytes_;
+  uint64_t place_ = 0;
+  DenseMap<Function*, Value*> starts_;
   DenseMap<Value*, WeakTrackingVH> offsets_;
 };
 
@@ -203,25 +206,17 @@ Value* Frames::element(IRBuilderBase& builder, uint64_t place, uint64_t bytes) {
                                    parameter(function, Parameter::item));
 }
 
-void move_privates_to_frames(Function& item, Frames& frames) {
-  SmallVector<AllocaInst*> variables;
-  for (Instruction& instruction : instructions(item))
-    if (auto* variable = dyn_cast<AllocaInst>(&instruction))
-      variables.push_back(variable);
-
-  for (AllocaInst* variable : variables) {
-    const std::optional<TypeSize> size = variable->getAllocationSize(item.getDataLayout());
-    if (!size)
-      throw CompileError("error: a private array's size is not a constant");
-    IRBuilder<> builder(variable);
-    const std::optional<Uses> uses = trace_uses(*variable);
-    const uint64_t word =
-        uses && *size <= largest_transposed_bytes ? choose_word(*variable, *uses) : 0;
-    if (word) {
-      const uint64_t place = frames.reserve(alignTo(*size, word), Align(word));
-      Transposer(*variable, Frames::element(builder, place, word), word).run(*uses);
-    } else {
-      const uint64_t bytes = alignTo(*size, variable->getAlign());
+void move_privates_to_frames(ArrayRef<Function*> functions, Frames& frames) {
+  for (const PrivateWeb& web : find_private_webs(functions)) {
+    if (const uint64_t word = web.is_closed ? choose_word(web) : 0) {
+      if (Transposer transposer(web, word); transposer.bytes() <= largest_transposed_bytes) {
+        transposer.run(frames.reserve(transposer.bytes(), Align(word)));
+        continue;
+      }
+    }
+    for (AllocaInst* variable : web.variables) {
+      IRBuilder<> builder(variable);
+      const uint64_t bytes = alignTo(size_of(*variable), variable->getAlign());
       variable->replaceAllUsesWith(
           Frames::element(builder, frames.reserve(bytes, variable->getAlign()), bytes));
       variable->eraseFromParent();

@@ -19,11 +19,14 @@ private:
   uint64_t item_bytes_ = 0;
 };
 
-/// Moves every private variable from the stack to the frames. One whose address does not escape is
-/// transposed: the same word of neighbouring work-items is adjacent, so one vector load reads it.
+/// Moves every private variable of an item function and its helpers from the stack to the frames.
+/// A helper is never running twice for one work-item, so its variables have fixed places too.
 ///
-/// Nothing can tell, since every use of the address is rewritten, and no access straddles two
-/// words: `a[i]` of an `int a[8]` becomes word `i * frame_items + item`.
-void move_privates_to_frames(llvm::Function& item, Frames& frames);
+/// A variable whose address does not escape is transposed: the same word of neighbouring work-items
+/// is adjacent, so one vector load reads it. Nothing can tell, since every use of the address is
+/// rewritten, and no access straddles two words: `a[i]` of an `int a[8]` becomes word
+/// `i * frame_items + item`. Variables that share a pointer, or a parameter of a helper, are laid
+/// out as one, and the pointer becomes an offset into that.
+void move_privates_to_frames(llvm::ArrayRef<llvm::Function*> functions, Frames& frames);
 
 } // namespace weft::compiler::cpu

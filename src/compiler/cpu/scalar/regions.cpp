@@ -4,8 +4,9 @@
 #include "compiler/common/pipeline.hpp"
 #include "compiler/cpu/ir/ir_tools.hpp"
 #include "compiler/cpu/ir/item.hpp"
-#include "compiler/cpu/scalar/live_values.hpp"
+#include "compiler/cpu/scalar/shorten_lives.hpp"
 
+#include "compiler/common/live_values.hpp"
 #include <llvm/ADT/SetVector.h>
 #include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/IR/InstIterator.h>

@@ -22,7 +22,12 @@ void expand_block_moves(llvm::Function& function);
 /// or that hide the pattern of a group's accesses. Returns whether there was one.
 bool unroll_loops(llvm::Function& function);
 
+struct SimplifyOptions {
+  bool optimise = true;
+  bool takes_turns = false; ///< Work-items may wait for each other, so memory order must stay
+};
+
 /// All of the above, among those of LLVM's optimisations that leave code fit for vectorising.
-void simplify_item(llvm::Function& function);
+void simplify_item(llvm::Function& function, const SimplifyOptions& options);
 
 } // namespace weft::compiler::cpu

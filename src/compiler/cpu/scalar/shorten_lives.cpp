@@ -1,8 +1,9 @@
-#include "compiler/cpu/scalar/live_values.hpp"
+#include "compiler/cpu/scalar/shorten_lives.hpp"
 
 #include "compiler/common/pipeline.hpp"
 #include "compiler/cpu/ir/ir_tools.hpp"
 
+#include "compiler/common/live_values.hpp"
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Analysis/Utils/Local.h>
 #include <llvm/Analysis/ValueTracking.h>
@@ -16,13 +17,6 @@ namespace weft::compiler::cpu {
 namespace {
 
 using namespace llvm;
-
-/// The instruction before which an operand must be available.
-Instruction* place_of(const Use& use) {
-  auto* const user = cast<Instruction>(use.getUser());
-  const auto* phi = dyn_cast<PHINode>(user);
-  return phi ? phi->getIncomingBlock(use)->getTerminator() : user;
-}
 
 void share_counter(PHINode& counter, const Loop& loop, Divergence& divergence) {
   auto* const next = dyn_cast<Instruction>(counter.getIncomingValueForBlock(loop.getLoopLatch()));
@@ -115,26 +109,6 @@ private:
 };
 
 } // namespace
-
-LiveValues find_live_values(Function& item, ArrayRef<BasicBlock*> barriers) {
-  const SmallPtrSet<BasicBlock*, 8> is_barrier(from_range, barriers);
-  LiveValues live;
-  for (Instruction& value : instructions(item)) {
-    SmallPtrSet<BasicBlock*, 8> seen{value.getParent()};
-    SmallVector<BasicBlock*> pending;
-    for (const Use& use : value.uses())
-      pending.push_back(place_of(use)->getParent());
-    while (!pending.empty()) {
-      BasicBlock* const block = pending.pop_back_val();
-      if (!seen.insert(block).second)
-        continue;
-      if (is_barrier.contains(block))
-        live[&value].push_back(block);
-      append_range(pending, predecessors(block));
-    }
-  }
-  return live;
-}
 
 void shorten_lives(Function& item, ArrayRef<BasicBlock*> barriers, Divergence& divergence) {
   const DominatorTree dominators(item);

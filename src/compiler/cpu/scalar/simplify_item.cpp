@@ -1,6 +1,7 @@
 #include "compiler/common/pipeline.hpp"
 #include "compiler/cpu/scalar/scalar_passes.hpp"
 
+#include "compiler/cpu/ir/item.hpp"
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
 
@@ -29,18 +30,18 @@ void return_from_dead_ends(Function& function) {
   for (BasicBlock& block : function)
     if (isa<UnreachableInst>(block.getTerminator())) {
       block.getTerminator()->eraseFromParent();
-      ReturnInst::Create(function.getContext(), &block);
+      Type* const result = function.getReturnType();
+      ReturnInst::Create(function.getContext(),
+                         result->isVoidTy() ? nullptr : Constant::getNullValue(result), &block);
     }
 }
 
-} // namespace
-
-void simplify_item(Function& function) {
-  forbid_estimates(function);
+void optimise(Function& function, bool takes_turns) {
   // Nothing here widens counters or merges code, as `default<O2>` would, to the vectoriser's harm.
   run_function_passes(function,
                       "lower-expect,sroa,early-cse,simplifycfg,instcombine<no-verify-fixpoint>");
-  relax_memory_order(function);
+  if (!takes_turns)
+    relax_memory_order(function);
   expand_block_moves(function);
   run_function_passes(function, "sroa,simplifycfg,loop(loop-rotate),instsimplify");
   for (int round = 0; round < 3 && unroll_loops(function); ++round)
@@ -48,6 +49,17 @@ void simplify_item(Function& function) {
   run_function_passes(function,
                       "simplifycfg,correlated-propagation,loop-mssa(licm),early-cse<memssa>,"
                       "instcombine<no-verify-fixpoint>,adce,simplifycfg");
+  // A helper's arrays are its caller's, so they stay in memory.
+  if (function.arg_size() > item_parameters)
+    run_function_passes(function, "dse");
+}
+
+} // namespace
+
+void simplify_item(Function& function, const SimplifyOptions& options) {
+  forbid_estimates(function);
+  if (options.optimise)
+    optimise(function, options.takes_turns);
   expand_block_moves(function);
   drop_hints(function);
   return_from_dead_ends(function);

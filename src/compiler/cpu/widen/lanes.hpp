@@ -35,6 +35,11 @@ public:
     return llvm::FixedVectorType::get(leaf, width());
   }
 
+  /// The struct in which a value's vectors pass from one function to another.
+  llvm::Type* bundle_type(llvm::Type* type) const;
+  llvm::Value* bundle(llvm::Type* type, llvm::ArrayRef<llvm::Value*> vectors);
+  void define_bundle(const llvm::Value* value, llvm::Value* bundle);
+
   /// Chooses the block whose mask applies, and the part that everything below refers to.
   void select(const llvm::BasicBlock& block, unsigned part);
   void define_scalar(const llvm::Value* value, llvm::Value* scalar);
@@ -92,6 +97,7 @@ private:
 /// Each returns false, having emitted nothing, if the instruction must run one lane at a time.
 bool widen_operation(Lanes& lanes, llvm::Instruction& instruction);
 bool widen_access(Lanes& lanes, llvm::Instruction& access);
+bool widen_call(Lanes& lanes, llvm::CallInst& call);
 void widen_atomic(Lanes& lanes, llvm::AtomicRMWInst& update);
 
 /// Computes an exact value whose operands differ between lanes again, as a plain vector, and

@@ -2,6 +2,7 @@
 #include "compiler/cpu/analysis/shape_rules.hpp"
 #include "compiler/cpu/widen/lanes.hpp"
 
+#include "compiler/common/call_graph.hpp"
 #include <llvm/ADT/PostOrderIterator.h>
 #include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/IR/IntrinsicInst.h>
@@ -16,8 +17,8 @@ public:
   Widener(Function& region, const WidenOptions& options)
       : region_(region), layout_(options.layout), lanes_(region, options),
         builder_(lanes_.builder()), bases_in_doubt_(find_bases_in_doubt(region, lanes_.shapes())),
-        wide_(Function::Create(region.getFunctionType(), Function::ExternalLinkage, "wide",
-                               region.getParent())) {}
+        wide_(
+            Function::Create(wide_type(), Function::ExternalLinkage, "wide", region.getParent())) {}
 
   Function* run() {
     const ReversePostOrderTraversal<Function*> order(&region_);
@@ -43,9 +44,22 @@ public:
   }
 
 private:
+  bool is_bundled(const Argument& original) const { return !lanes_.shape(&original).is_exact(); }
+
+  FunctionType* wide_type() const {
+    const auto types = map_to_vector(region_.args(), [&](const Argument& original) {
+      return is_bundled(original) ? lanes_.bundle_type(original.getType()) : original.getType();
+    });
+    return FunctionType::get(lanes_.bundle_type(region_.getReturnType()), types, false);
+  }
+
   void define_parameters() {
     const Argument* const item = parameter(region_, Parameter::item);
     for (auto [original, copy] : zip_equal(region_.args(), wide_->args())) {
+      if (is_bundled(original)) {
+        lanes_.define_bundle(&original, &copy);
+        continue;
+      }
       const unsigned step = &original == item             ? layout_.items_per_part
                             : layout_.part_dimension == 0 ? layout_.width
                                                           : 1;
@@ -67,6 +81,13 @@ private:
       return emit_phi(instruction);
     if (isa<LoadInst, StoreInst>(instruction) && widen_access(lanes_, instruction))
       return;
+    if (helper_of(instruction) && widen_call(lanes_, cast<CallInst>(instruction)))
+      return;
+    if (isa<ReturnInst>(instruction) && instruction.getNumOperands() != 0) {
+      builder_.CreateRet(
+          lanes_.bundle(region_.getReturnType(), lanes_.vectors(instruction.getOperand(0))));
+      return;
+    }
     if (auto* update = dyn_cast<AtomicRMWInst>(&instruction))
       return widen_atomic(lanes_, *update);
     if (lanes_.shape(&instruction).is_exact())
