@@ -69,8 +69,9 @@ cl_program clCreateProgramWithSource(cl_context handle, cl_uint count, const cha
       std::string_view part = lengths && lengths[index] != 0
                                   ? std::string_view(strings[index], lengths[index])
                                   : std::string_view(strings[index]);
-      // A length is often that of the whole array, and each string may be a file of its own.
-      part = part.substr(0, part.find('\0'));
+      // A length is often that of the whole array, and each string may be a file of its own. The
+      // compiler decides whether the last one goes on after a NUL.
+      part = part.substr(0, index + 1 < count ? part.find('\0') : part.find_last_not_of('\0') + 1);
       if (index > 0 && part.starts_with("\xEF\xBB\xBF"))
         part.remove_prefix(3);
       source += part;

@@ -96,6 +96,20 @@ TEST_F(Lenience, EachStringEndsAtANul) {
   EXPECT_EQ(result_of(program), 7);
 }
 
+TEST_F(Lenience, FilesMayBeJoinedWithTheirNuls) {
+  using namespace std::string_literals;
+  const std::string text = "#define N 3\n\0kernel void k(global int* p) { *p = N; }\0"s;
+  const char* string = text.data();
+  const size_t length = text.size();
+  const Program program(clCreateProgramWithSource(context, 1, &string, &length, Checked()));
+  check(clBuildProgram(program, 0, nullptr, "", nullptr, nullptr));
+  EXPECT_EQ(result_of(program), 3);
+}
+
+TEST_F(Lenience, TheLogIsUtf8) {
+  expect_error("", "-caf\xE9", CL_INVALID_BUILD_OPTIONS, "'-caf\xEF\xBF\xBD'");
+}
+
 TEST_F(Lenience, WhatTheLogAdvisesWorks) {
   const std::string deep = std::string(2100, '(') + "5" + std::string(2100, ')');
   expect_error("constant int n = " + deep + ";", "", CL_BUILD_PROGRAM_FAILURE, "-fbracket-depth=N");

@@ -10,10 +10,12 @@
 #include "compiler/frontend/missing_definitions.hpp"
 #include "compiler/frontend/spirv/translate.hpp"
 
+#include <fmt/format.h>
 #include <llvm/Bitcode/BitcodeReader.h>
 #include <llvm/Bitcode/BitcodeWriter.h>
 #include <llvm/IR/Verifier.h>
 #include <llvm/Linker/Linker.h>
+#include <llvm/Support/JSON.h>
 
 namespace weft::compiler {
 
@@ -98,9 +100,7 @@ void build_into(const BuildRequest& request, BuildReply& reply) {
   reply.status = BuildReply::Status::success;
 }
 
-} // namespace
-
-BuildReply build(const BuildRequest& request) {
+BuildReply attempt(const BuildRequest& request) {
   BuildReply reply;
   try {
     build_into(request, reply);
@@ -114,7 +114,31 @@ BuildReply build(const BuildRequest& request) {
     reply.log += std::string("error: ") + error.what() + "\n";
     reply.cacheable = false;
   }
+  // The log quotes names and options, and bindings for other languages decode it.
+  if (!json::isUTF8(reply.log))
+    reply.log = json::fixUTF8(reply.log);
   return reply;
+}
+
+} // namespace
+
+BuildReply build(const BuildRequest& request) {
+  BuildReply reply = attempt(request);
+  const size_t nul = request.source.find('\0');
+  if (reply.status != BuildReply::Status::failure || nul == Bytes::npos ||
+      request.input != BuildRequest::Input::source)
+    return reply;
+  // What follows a NUL is either a further file or what an array held before.
+  BuildRequest shorter = request;
+  shorter.source.resize(nul);
+  BuildReply second = attempt(shorter);
+  if (second.status != BuildReply::Status::success)
+    return reply;
+  second.log +=
+      fmt::format("note: the source ends at a NUL on line {}; the {} bytes after it do "
+                  "not compile, and are ignored\n",
+                  StringRef(shorter.source).count('\n') + 1, request.source.size() - nul - 1);
+  return second;
 }
 
 } // namespace weft::compiler

@@ -80,7 +80,7 @@ IntrusiveRefCntPtr<vfs::FileSystem> source_files(const BuildRequest& request,
   memory->addFile(request.source_name, 0, clean_text(request.source));
   for (const auto& [name, text] : request.headers)
     if (!name.empty())
-      memory->addFile(name, 0, clean_text(text));
+      memory->addFile(name, 0, clean_text(StringRef(text).split('\0').first));
   return files;
 }
 
