@@ -50,7 +50,9 @@ uint64_t group_size(size_t size, const void* input) {
 
 /// Zeros if no group has that many sub-groups.
 Size3 local_size_for(uint64_t count, const KernelInfo& kernel, const DeviceInfo& device) {
-  const uint64_t width = device.target.sub_group_size;
+  const uint64_t width = kernel.sub_group_size;
+  if (kernel.required_sub_groups != 0 && count != kernel.required_sub_groups)
+    return {};
   if (const Size3 required = required_size(kernel); required[0] != 0)
     return divide_up(required[0] * required[1] * required[2], width) == count ? required : Size3{};
   return count > 0 && count <= device.max_group_size / width ? Size3{count * width, 1, 1} : Size3{};
@@ -124,7 +126,7 @@ cl_int clGetKernelWorkGroupInfo(cl_kernel handle, cl_device_id device_handle,
     case CL_KERNEL_LOCAL_MEM_SIZE:
       return info.put<cl_ulong>(code.local_memory + kernel.dynamic_local_memory());
     case CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE:
-      return info.put<size_t>(device.info().target.sub_group_size);
+      return info.put<size_t>(std::max(code.sub_group_size, device.info().target.sub_group_size));
     case CL_KERNEL_PRIVATE_MEM_SIZE:
       return info.put<cl_ulong>(code.private_memory);
     default:
@@ -140,7 +142,8 @@ cl_int clGetKernelSubGroupInfo(cl_kernel handle, cl_device_id device_handle,
     const Kernel& kernel = checked(handle);
     const DeviceHandle& device = device_for(kernel, device_handle);
     require(device.has(sub_groups_feature), CL_INVALID_OPERATION, "the device has no sub-groups");
-    const uint64_t width = device.info().target.sub_group_size;
+    const KernelInfo& code = info_on(kernel, device);
+    const uint64_t width = code.sub_group_size;
     const InfoWriter info(size, value, size_ret);
     switch (param_name) {
     case CL_KERNEL_MAX_SUB_GROUP_SIZE_FOR_NDRANGE:
@@ -151,15 +154,18 @@ cl_int clGetKernelSubGroupInfo(cl_kernel handle, cl_device_id device_handle,
     case CL_KERNEL_LOCAL_SIZE_FOR_SUB_GROUP_COUNT: {
       require(input && input_size == sizeof(size_t), CL_INVALID_VALUE,
               "input_value is not a count");
-      const Size3 local = local_size_for(*static_cast<const size_t*>(input),
-                                         info_on(kernel, device), device.info());
+      const Size3 local = local_size_for(*static_cast<const size_t*>(input), code, device.info());
       const size_t dimensions = size == 0 ? 3 : std::clamp<size_t>(size / sizeof(size_t), 1, 3);
       return info.bytes(local.data(), dimensions * sizeof(size_t));
     }
     case CL_KERNEL_MAX_NUM_SUB_GROUPS:
-      return info.put<size_t>(divide_up(device.info().max_group_size, width));
+      return info.put<size_t>(code.required_sub_groups != 0
+                                  ? code.required_sub_groups
+                                  : divide_up(device.info().max_group_size, width));
     case CL_KERNEL_COMPILE_NUM_SUB_GROUPS:
-      return info.put<size_t>(0);
+      return info.put<size_t>(code.required_sub_groups);
+    case CL_KERNEL_COMPILE_SUB_GROUP_SIZE_INTEL:
+      return info.put<size_t>(code.requires_sub_group_size ? width : 0);
     default:
       unknown_query(param_name);
     }

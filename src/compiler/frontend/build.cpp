@@ -9,6 +9,7 @@
 #include "compiler/frontend/host_files.hpp"
 #include "compiler/frontend/missing_definitions.hpp"
 #include "compiler/frontend/spirv/translate.hpp"
+#include "compiler/frontend/sub_group_demands.hpp"
 
 #include <fmt/format.h>
 #include <llvm/Bitcode/BitcodeReader.h>
@@ -86,6 +87,8 @@ void build_into(const BuildRequest& request, BuildReply& reply) {
     drop_unused_functions(*module);
     link_host_files(*module);
     resolve_missing_definitions(*module, request.target);
+    for (Function& function : *module)
+      settle_sub_group_size(function, request.target);
     module->setModuleFlag(Module::Max, complete_flag, 1);
   }
 

@@ -7,6 +7,7 @@
 #include "compiler/common/host_library.hpp"
 #include "compiler/common/inline_calls.hpp"
 #include "compiler/common/program_variables.hpp"
+#include "compiler/frontend/sub_group_demands.hpp"
 
 #include <fmt/format.h>
 #include <llvm/Demangle/Demangle.h>
@@ -102,10 +103,12 @@ ProgramInfo check_and_describe(Module& module, const Target& target) {
       continue;
     check_inlined_size(function);
     used.insert_range(reachable_functions(function));
-    if (function.getName() == constructor_kernel)
+    if (function.getName() == constructor_kernel) {
       info.variables.constructor = constructor_kernel;
-    else
-      info.kernels.push_back(describe_kernel(function, target));
+      continue;
+    }
+    info.kernels.push_back(describe_kernel(function, target));
+    info.kernels.back().required_sub_groups = required_sub_groups(function);
   }
   check_calls(used.getArrayRef(), target);
   return info;

@@ -8,6 +8,7 @@
 #include "compiler/frontend/spirv/constants.hpp"
 #include "compiler/frontend/spirv/reader.hpp"
 #include "compiler/frontend/spirv/simplify.hpp"
+#include "compiler/frontend/sub_group_demands.hpp"
 
 #include <llvm/Bitcode/BitcodeReader.h>
 #include <llvm/IR/Constants.h>

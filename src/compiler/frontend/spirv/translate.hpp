@@ -12,7 +12,4 @@ std::unique_ptr<llvm::Module> translate_spirv(llvm::LLVMContext& context,
                                               const BuildRequest& request,
                                               const BuildOptions& options);
 
-/// A kernel's metadata that holds how many sub-groups its work-groups must have.
-constexpr const char* sub_group_count_metadata = "weft.sub_groups";
-
 } // namespace weft::compiler
