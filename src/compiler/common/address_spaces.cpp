@@ -4,6 +4,8 @@
 #include "compiler/common/lowered_kernel.hpp"
 #include "compiler/common/primitives.hpp"
 
+#include <llvm/Analysis/Utils/Local.h>
+#include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Instructions.h>
 #include <llvm/IR/Operator.h>
@@ -62,7 +64,8 @@ void fold_choices_of_null(Function& function, unsigned flat) {
   };
   SmallPtrSet<Value*, 8> nulls;
   for (Instruction& instruction : instructions(function))
-    if (isa<PHINode, SelectInst>(instruction) && is_flat(&instruction))
+    if (isa<PHINode, SelectInst, BitCastInst, GetElementPtrInst>(instruction) &&
+        is_flat(&instruction))
       nulls.insert(&instruction);
   const auto may_point = [&](Value* input) {
     return is_flat(input) && !isa<ConstantPointerNull, UndefValue>(input) && !nulls.contains(input);
@@ -72,6 +75,20 @@ void fold_choices_of_null(Function& function, unsigned flat) {
     if (any_of(choice->operand_values(), may_point) && nulls.erase(choice))
       append_range(pending, choice->users());
   }
+  const bool has_steps = any_of(nulls, IsaPred<GetElementPtrInst>);
+  for (Instruction& instruction : make_early_inc_range(instructions(function))) {
+    if (!isa<GetElementPtrInst>(instruction) || !nulls.contains(&instruction))
+      continue;
+    IRBuilder<> builder(&instruction);
+    Value* const start = builder.CreatePtrToInt(instruction.getOperand(0), builder.getInt64Ty());
+    Value* const offset = emitGEPOffset(&builder, function.getDataLayout(), &instruction, true);
+    instruction.replaceAllUsesWith(
+        builder.CreateIntToPtr(builder.CreateAdd(start, offset), instruction.getType()));
+    instruction.eraseFromParent();
+  }
+  // What came of a step is a number now, and the rest is looked at again.
+  if (has_steps)
+    return fold_choices_of_null(function, flat);
   for (Value* choice : nulls)
     choice->replaceAllUsesWith(Constant::getNullValue(choice->getType()));
 }

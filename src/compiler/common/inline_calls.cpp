@@ -92,7 +92,7 @@ private:
 
   bool belongs_in_kernel(const Instruction& instruction) const {
     if (const auto* call = dyn_cast<CallInst>(&instruction);
-        call && (!callee_of(*call) || must_inline(*callee_of(*call))))
+        call && !call->isInlineAsm() && (!callee_of(*call) || must_inline(*callee_of(*call))))
       return true;
     return (uses_sub_groups_ && (instruction.isAtomic() || instruction.isVolatile())) ||
            any_of(instruction.operand_values(), names_local_variable);

@@ -24,9 +24,9 @@ enum AddressSpace : unsigned {
 /// - It calls LLVM intrinsics, the functions of builtins/primitives.h and its helpers, and nothing
 ///   else but inline assembly and the host library.
 /// - Every other function with a body is a helper: internal, `noinline`, only ever called, and not
-///   recursive, with no attributes on its parameters. A helper calls only intrinsics, helpers and
-///   pure primitives, names no local variable, and has no alias scopes. Code for the checker and
-///   the debugger has no helpers.
+///   recursive, with no attributes on its parameters. A helper calls only intrinsics, helpers,
+///   inline assembly and pure primitives, names no local variable, and has no alias scopes. Code
+///   for the checker and the debugger has no helpers.
 /// - Its parameters follow KernelInfo::arguments: pointers for buffers and local arguments, a
 ///   byval pointer for a struct and for an image's descriptor, i32 for a sampler. None is noalias.
 ///   The variant's known arguments are already folded in.

@@ -29,3 +29,14 @@ define void @mixed(ptr addrspace(3) %p, ptr addrspace(1) %q, i1 %which) {
 define ptr addrspace(1) @null() {
   ret ptr addrspace(1) addrspacecast (ptr addrspace(4) null to ptr addrspace(1))
 }
+
+; CHECK-LABEL: @step_from_null
+; CHECK: inttoptr
+define i32 @step_from_null(ptr addrspace(3) %p, i64 %i, i1 %which) {
+  %null = bitcast ptr addrspace(4) null to ptr addrspace(4)
+  %step = getelementptr i32, ptr addrspace(4) %null, i64 %i
+  %generic = addrspacecast ptr addrspace(3) %p to ptr addrspace(4)
+  %either = select i1 %which, ptr addrspace(4) %step, ptr addrspace(4) %generic
+  %value = load i32, ptr addrspace(4) %either
+  ret i32 %value
+}
