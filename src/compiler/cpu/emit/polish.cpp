@@ -7,6 +7,7 @@
 #include "compiler/cpu/widen/widen.hpp"
 
 #include "compiler/common/call_graph.hpp"
+#include "compiler/cpu/emit/cut_long_code.hpp"
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/PatternMatch.h>
 #include <llvm/Transforms/Utils/LowerAtomic.h>
@@ -75,8 +76,7 @@ void hide_constant_store_masks(Function& entry) {
   }
 }
 
-void polish_function(Function& function, const VectorUnit& unit, bool optimise) {
-  describe(function, unit);
+void simplify(Function& function, bool optimise) {
   lower_single_thread_atomics(function);
   run_function_passes(function, !optimise ? "sroa"
                                           : "sroa,early-cse,simplifycfg,instcombine<no-verify-"
@@ -87,10 +87,16 @@ void polish_function(Function& function, const VectorUnit& unit, bool optimise) 
         load_word(builder, function.getArg(0), offsetof(CpuLaunch, printf_buffer)),
         builder.getPtrTy());
   });
+  outline_stretches(function);
+}
+
+void ready_for_machine(Function& function, const VectorUnit& unit) {
+  describe(function, unit);
   widen_masks(function, unit);
   if (unit.native_masks)
     hide_constant_store_masks(function);
   forget_alignment(function);
+  split_long_blocks(function);
 }
 
 } // namespace
@@ -103,8 +109,10 @@ void polish(Function& entry, const VectorUnit& unit, uint64_t argument_bytes, bo
   if (has_helpers && optimise)
     run_passes(module, "ipsccp<no-func-spec>", nullptr);
   for (Function* function : reachable_definitions(entry))
-    polish_function(*function, unit, optimise);
+    simplify(*function, optimise);
   run_passes(module, has_helpers ? "globaldce,deadargelim" : "globaldce", nullptr);
+  for (Function* function : reachable_definitions(entry))
+    ready_for_machine(*function, unit);
 }
 
 } // namespace weft::compiler::cpu

@@ -18,6 +18,9 @@ using namespace llvm;
 /// Above this many instructions a second copy of a region costs more to compile than it gains.
 constexpr unsigned largest_copied_region = 1500;
 
+/// Longer vector code is slow to compile and to fetch, so it must promise more.
+constexpr unsigned largest_cached_region = 8000;
+
 /// Whether most of the arithmetic is on vectors of a register's size or more.
 bool fills_registers(Function& region, const VectorUnit& unit) {
   unsigned full = 0, total = 0;
@@ -102,8 +105,9 @@ private:
     if (!lockstep_ && costs.wide > costs.vector / 3 &&
         width * sizeof(double) > unit_.register_bytes && width > 2)
       costs = estimate(width /= 2);
+    const double least_gain = costs.size > largest_cached_region ? 2 : 1 / 0.9;
     if (!lockstep_ && !options_.forced &&
-        costs.vector > 0.9 * width * (costs.scalar * shrinkage_ + 2))
+        costs.vector * least_gain > width * (costs.scalar * shrinkage_ + 2))
       return {.general = &region_};
 
     RegionCode code{.layout = choose_parts(width, costs)};

@@ -1,0 +1,116 @@
+#include "compiler/cpu/emit/cut_long_code.hpp"
+
+#include <llvm/ADT/PostOrderIterator.h>
+#include <llvm/Analysis/PostDominators.h>
+#include <llvm/IR/Constants.h>
+#include <llvm/IR/Dominators.h>
+#include <llvm/Transforms/Utils/CodeExtractor.h>
+
+namespace weft::compiler::cpu {
+namespace {
+
+using namespace llvm;
+
+// All are in instructions. A cut spills the live vectors, which is little beside this much work.
+constexpr size_t longest_block = 1200;
+constexpr size_t longest_function = 12'000;
+constexpr size_t usual_stretch = 3000;
+constexpr size_t shortest_stretch = 1000;
+
+/// Returns the new blocks.
+SmallVector<BasicBlock*> split(Function& function) {
+  SmallVector<Instruction*> cuts;
+  for (BasicBlock& block : function) {
+    const auto body = make_range(block.getFirstNonPHIOrDbgOrAlloca(), block.end());
+    const size_t size = range_size(body);
+    const size_t piece = divideCeil(size, divideCeil(size, longest_block));
+    for (auto [index, instruction] : enumerate(body))
+      if (index != 0 && index % piece == 0)
+        cuts.push_back(&instruction);
+  }
+  SmallVector<BasicBlock*> blocks;
+  for (Instruction* cut : reverse(cuts))
+    blocks.push_back(cut->getParent()->splitBasicBlock(cut));
+  return blocks;
+}
+
+class StretchFinder {
+public:
+  explicit StretchFinder(Function& function) : dominators_(function), exits_(function) {
+    for (const BasicBlock& block : function)
+      sizes_[&block] = block.size();
+  }
+
+  /// Takes the blocks from `first` up to one that it dominates and that all paths lead to. Returns
+  /// none if there is no such stretch of a fit size.
+  SmallVector<BasicBlock*> take_from(BasicBlock* first) {
+    SetVector<BasicBlock*> blocks;
+    size_t size = 0, good_blocks = 0, good_size = 0;
+    for (BasicBlock* start = first; good_size < usual_stretch;) {
+      const DomTreeNode* const after = exits_[start]->getIDom();
+      BasicBlock* const end = after ? after->getBlock() : nullptr;
+      if (!end || blocks.contains(end) || !add_until(start, end, first, blocks, size))
+        break;
+      start = end;
+      // A loop's header is not such a place, as its loop would lead back into the stretch.
+      if (none_of(predecessors(end),
+                  [&](BasicBlock* before) { return dominators_.dominates(end, before); })) {
+        good_blocks = blocks.size();
+        good_size = size;
+      }
+    }
+    if (good_size < shortest_stretch)
+      return {};
+    const ArrayRef<BasicBlock*> stretch = blocks.getArrayRef().take_front(good_blocks);
+    taken_.insert_range(stretch);
+    return to_vector(stretch);
+  }
+
+private:
+  bool add_until(BasicBlock* start, BasicBlock* end, BasicBlock* first,
+                 SetVector<BasicBlock*>& blocks, size_t& size) const {
+    size_t next = blocks.size();
+    for (blocks.insert(start); next < blocks.size(); ++next) {
+      BasicBlock* const block = blocks[next];
+      size += sizes_.lookup(block);
+      if (size > 2 * usual_stretch || taken_.contains(block) ||
+          !dominators_.dominates(first, block))
+        return false;
+      for (BasicBlock* successor : successors(block))
+        if (successor != end)
+          blocks.insert(successor);
+    }
+    return true;
+  }
+
+  DominatorTree dominators_;
+  PostDominatorTree exits_;
+  DenseMap<const BasicBlock*, size_t> sizes_;
+  DenseSet<const BasicBlock*> taken_;
+};
+
+} // namespace
+
+void split_long_blocks(Function& function) {
+  // LLVM merges no block whose address is taken.
+  for (BasicBlock* block : split(function))
+    BlockAddress::get(block);
+}
+
+void outline_stretches(Function& function) {
+  if (function.getInstructionCount() <= longest_function)
+    return;
+  split(function);
+  function.front().splitBasicBlock(function.front().getFirstNonPHIOrDbgOrAlloca());
+  StretchFinder finder(function);
+  std::vector<SmallVector<BasicBlock*>> stretches;
+  const ReversePostOrderTraversal<Function*> order(&function);
+  for (BasicBlock* block : drop_begin(order))
+    if (SmallVector<BasicBlock*> blocks = finder.take_from(block); !blocks.empty())
+      stretches.push_back(std::move(blocks));
+  const CodeExtractorAnalysisCache cache(function);
+  for (const SmallVector<BasicBlock*>& blocks : stretches)
+    CodeExtractor(blocks).extractCodeRegion(cache);
+}
+
+} // namespace weft::compiler::cpu
