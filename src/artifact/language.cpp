@@ -71,4 +71,9 @@ std::vector<std::string> host_extensions() {
   return names;
 }
 
+std::vector<std::string> nvidia_extensions() {
+  return {"cl_khr_pci_bus_info", "cl_nv_compiler_options", "cl_nv_device_attribute_query",
+          "cl_nv_pragma_unroll"};
+}
+
 } // namespace weft

@@ -12,4 +12,7 @@ const std::vector<std::string>& language_features();
 /// The extensions of every device that add nothing to OpenCL C but their macros.
 std::vector<std::string> host_extensions();
 
+/// Likewise, those that only NVIDIA's cards have.
+std::vector<std::string> nvidia_extensions();
+
 } // namespace weft

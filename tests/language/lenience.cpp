@@ -15,6 +15,7 @@ TEST_F(Lenience, PlainInlineIsADefinition) {
     inline int later(int n) { return n + 1; })";
   for (const char* options : {"", "-cl-opt-disable", "-cl-std=CL3.0 -g", "-cl-std=CLC++"})
     EXPECT_EQ(value_of("twice(3)", options, functions), 8) << options;
+  EXPECT_EQ(result_of(build("inline kernel void k(global int* out) { *out = 5; }")), 5);
 }
 
 TEST_F(Lenience, SeveralUnitsMayHoldOneInlineFunction) {

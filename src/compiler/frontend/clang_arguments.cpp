@@ -31,11 +31,13 @@ void add_language(Arguments& arguments, const Target& target, const BuildOptions
   for (const std::string& name : target.language) {
     enabled += ",+" + name;
     // Clang defines only the names that it knows, and those only from some version on.
-    if (!standard.starts_with("CL1") || name.starts_with("cl_nv_") ||
-        (has_all_extensions && belongs_to_extension(name)))
+    if (!standard.starts_with("CL1") || (has_all_extensions && belongs_to_extension(name)))
       add(arguments, {"-D", name + "=1"});
   }
-  for (const std::string& name : host_extensions())
+  std::vector<std::string> only_macros = host_extensions();
+  if (target.kind == Target::Kind::ptx)
+    append_range(only_macros, nvidia_extensions());
+  for (const std::string& name : only_macros)
     add(arguments, {"-D", name + "=1"});
   // Clang 22 ends at OpenCL C 3.0, from which 3.1 differs only in what it requires.
   add(arguments, {enabled, "-cl-std=" + (standard == "CL3.1" ? "CL3.0" : options.standard),

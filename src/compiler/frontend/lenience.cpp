@@ -48,10 +48,14 @@ public:
   bool HandleTopLevelDecl(clang::DeclGroupRef group) override {
     for (clang::Decl* declaration : group) {
       auto* function = dyn_cast<clang::FunctionDecl>(declaration);
-      if (function && function->doesThisDeclarationHaveABody() &&
-          function->getASTContext().GetGVALinkageForFunction(function) ==
-              clang::GVA_AvailableExternally)
-        function->addAttr(clang::WeakAttr::CreateImplicit(function->getASTContext()));
+      if (!function || !function->doesThisDeclarationHaveABody())
+        continue;
+      clang::ASTContext& context = function->getASTContext();
+      if (context.GetGVALinkageForFunction(function) != clang::GVA_AvailableExternally)
+        continue;
+      function->addAttr(clang::WeakAttr::CreateImplicit(context));
+      if (function->hasAttr<clang::DeviceKernelAttr>())
+        function->addAttr(clang::UsedAttr::CreateImplicit(context));
     }
     return true;
   }
