@@ -3,7 +3,8 @@
 // A stream does one step each time it is asked how far it has got, and no more, so work that
 // was not ordered shows as wrong data. A kernel does nothing, unless its name starts with "fault",
 // or MOCK_CUDA_RUNS_PTX is set: then it is simulated. MOCK_CUDA_VERSION and MOCK_CUDA_CARDS
-// ("90,61") describe the machine.
+// ("90,61") describe the machine, and MOCK_CUDA_START_ERROR is what cuInit returns. With
+// MOCK_CUDA_MIG, the cards are instances of a single one.
 #include "cards.hpp"
 #include "devices/cuda/driver_api.hpp"
 #include "devices/cuda/mover_kernel.hpp"
@@ -16,6 +17,8 @@
 #include <map>
 #include <memory>
 #include <mutex>
+#include <unistd.h>
+#include <utility>
 
 namespace weft::cuda {
 
@@ -45,7 +48,9 @@ constexpr size_t card_memory = 256 << 20;
 
 struct Card {
   std::mutex mutex;
-  bool started = false;
+  pid_t started_in = 0;
+  bool is_capturing = false;
+  bool capture_is_spoilt = false;
   Result fault = Result::success;
   std::string cause = "an illegal memory access";
   std::map<uint64_t, size_t> ranges;
@@ -59,6 +64,7 @@ struct Card {
 
 Card& card = *new Card;
 thread_local int contexts = 0;
+thread_local CaptureMode capture_mode = CaptureMode::global;
 
 /// Runs a call that needs a context and a card that has not failed.
 template <class Action>
@@ -66,6 +72,13 @@ Result in_context(Action action) {
   const std::lock_guard lock(card.mutex);
   if (contexts == 0)
     return Result{201};
+  if (card.started_in != getpid())
+    return Result::not_initialised;
+  // The driver forbids only some calls during a capture, and does not say which.
+  if (card.is_capturing && capture_mode != CaptureMode::relaxed) {
+    card.capture_is_spoilt = true;
+    return Result{900};
+  }
   const Result result = card.fault == Result::success ? action() : card.fault;
   return card.fault == Result::success ? result : card.fault;
 }
@@ -173,7 +186,7 @@ extern "C" {
 WEFT_CUDA_FUNCTIONS(WEFT_DECLARE)
 
 bool mock_cuda_has_started() {
-  return card.started;
+  return card.started_in != 0;
 }
 
 size_t mock_cuda_allocations() {
@@ -183,7 +196,12 @@ size_t mock_cuda_allocations() {
 
 Result cuInit(unsigned) {
   const std::lock_guard lock(card.mutex);
-  card.started = true;
+  if (card.started_in == 0)
+    card.started_in = getpid();
+  if (card.started_in != getpid())
+    return Result::not_initialised;
+  if (const char* error = std::getenv("MOCK_CUDA_START_ERROR"))
+    return Result{std::stoi(error)};
   return mock_cards().empty() ? Result::no_device : Result::success;
 }
 Result cuDriverGetVersion(int* version) {
@@ -215,6 +233,9 @@ Result cuDeviceGetName(char* name, int size, int device) {
   std::snprintf(name, size, "Mock sm_%d", mock_cards()[device]);
   return Result::success;
 }
+Result cuDeviceGetUuid(uint8_t* uuid, int device) {
+  return give(uuid, std::getenv("MOCK_CUDA_MIG") ? 0 : device);
+}
 Result cuDeviceGetUuid_v2(uint8_t* uuid, int device) {
   return give(uuid, device);
 }
@@ -226,16 +247,28 @@ Result cuDevicePrimaryCtxRetain(ContextHandle* context, int) {
   static OpaqueContext primary;
   return give(context, &primary);
 }
-Result cuThreadExchangeStreamCaptureMode(CaptureMode* mode) {
-  thread_local CaptureMode current = CaptureMode::global;
-  std::swap(current, *mode);
-  return Result::success;
-}
 Result cuCtxPushCurrent_v2(ContextHandle) {
   return give(&contexts, contexts + 1);
 }
 Result cuCtxPopCurrent_v2(ContextHandle*) {
   return give(&contexts, contexts - 1);
+}
+Result cuCtxSetCurrent(ContextHandle context) {
+  return give(&contexts, context != nullptr);
+}
+
+Result cuThreadExchangeStreamCaptureMode(CaptureMode* mode) {
+  std::swap(*mode, capture_mode);
+  return Result::success;
+}
+Result cuStreamBeginCapture_v2(StreamHandle, CaptureMode) {
+  return in_context([] { return give(&card.is_capturing, true); });
+}
+Result cuStreamEndCapture(StreamHandle, void** graph) {
+  const std::lock_guard lock(card.mutex);
+  *graph = nullptr;
+  card.is_capturing = false;
+  return std::exchange(card.capture_is_spoilt, false) ? Result{901} : Result::success;
 }
 
 Result cuMemGetInfo_v2(size_t* available, size_t* total) {

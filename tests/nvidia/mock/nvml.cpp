@@ -15,7 +15,7 @@ int nvmlShutdown() {
 }
 
 int nvmlDeviceGetCount_v2(unsigned* count) {
-  *count = mock_cards().size();
+  *count = std::getenv("MOCK_CUDA_MIG") ? 1 : mock_cards().size();
   return 0;
 }
 
@@ -26,6 +26,11 @@ int nvmlDeviceGetHandleByIndex_v2(unsigned index, size_t* card) {
 
 int nvmlDeviceGetUUID(size_t card, char* uuid, unsigned size) {
   std::snprintf(uuid, size, "GPU-%zu", card);
+  return 0;
+}
+
+int nvmlDeviceGetMigMode(size_t /*card*/, unsigned* current, unsigned* pending) {
+  *current = *pending = std::getenv("MOCK_CUDA_MIG") != nullptr;
   return 0;
 }
 
