@@ -11,14 +11,16 @@ namespace weft {
 
 struct CodeRequest {
   Target target;
-  Bytes module; ///< An executable from a BuildReply
+  /// An executable from a BuildReply. It may be left out, since the compiler keeps recent ones.
+  Bytes module;
   std::string kernel;
   Variant variant;
   bool listings = false; ///< Also fill KernelCode's ir, assembly and remarks
+  std::string module_digest;
 
   template <class Archive>
   void serialize(Archive& archive) {
-    archive(target, module, kernel, variant, listings);
+    archive(target, module, kernel, variant, listings, module_digest);
   }
 };
 
@@ -52,7 +54,8 @@ struct MergedCode {
 
 struct KernelCode {
   bool success = false;
-  std::string log; ///< Errors, or notes for the program's build log
+  bool needs_module = false; ///< It was left out, and this compiler does not have it
+  std::string log;           ///< Errors, or notes for the program's build log
 
   Bytes image; ///< A shared object, or PTX
   std::string entry;
@@ -62,6 +65,7 @@ struct KernelCode {
   std::vector<MergedCode> merged;   ///< For PTX
   bool uses_textures = false;       ///< For PTX
   bool has_lines = false;           ///< For PTX: it names source lines
+  bool is_optimised = true;         ///< For PTX: false asks the driver not to optimise either
   CpuCodeInfo cpu;
   CheckCodeInfo check;
 
@@ -71,8 +75,8 @@ struct KernelCode {
 
   template <class Archive>
   void serialize(Archive& archive) {
-    archive(success, log, image, entry, strings, width, local_memory, merged, uses_textures,
-            has_lines, cpu, check, ir, assembly, remarks);
+    archive(success, needs_module, log, image, entry, strings, width, local_memory, merged,
+            uses_textures, has_lines, is_optimised, cpu, check, ir, assembly, remarks);
   }
 };
 

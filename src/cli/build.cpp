@@ -11,6 +11,7 @@
 #include <fmt/format.h>
 
 #include "cli/output_file.hpp"
+#include "support/digest.hpp"
 #include <algorithm>
 #include <charconv>
 #include <set>
@@ -163,13 +164,15 @@ int build(const BuildArguments& arguments) {
   if (reply.info.kernels.empty())
     fmt::print(stderr, "weft: '{}' has no kernel\n", arguments.file);
 
+  const std::string module_digest = digest(reply.module);
   Bytes emitted;
   for (const KernelInfo& kernel : select_kernels(reply.info, arguments.kernel)) {
     const KernelCode code = generate_code({.target = request.target,
-                                           .module = reply.module,
                                            .kernel = kernel.name,
                                            .variant = usual_variant(kernel, local_size),
-                                           .listings = true});
+                                           .listings = true,
+                                           .module_digest = module_digest},
+                                          reply.module);
     print_log(code.log);
     if (!code.success)
       return 1;

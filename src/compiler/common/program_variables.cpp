@@ -15,6 +15,8 @@ using namespace llvm;
 
 namespace {
 
+constexpr const char* offset_metadata = "weft.offset";
+
 struct Block {
   MapVector<GlobalVariable*, uint64_t> offsets;
   uint64_t size = 0;
@@ -41,8 +43,9 @@ void add_referrers(Constant* value, SetVector<GlobalVariable*>& variables) {
 Block lay_out(Module& module) {
   SetVector<GlobalVariable*> members;
   for (GlobalVariable& variable : module.globals())
-    if (variable.getAddressSpace() == global_space && !variable.isConstant() &&
-        variable.hasInitializer())
+    if (variable.hasMetadata(offset_metadata) ||
+        (variable.getAddressSpace() == global_space && !variable.isConstant() &&
+         variable.hasInitializer()))
       members.insert(&variable);
   for (size_t i = 0; i < members.size(); ++i) {
     if (members[i]->hasInitializer())
@@ -55,7 +58,10 @@ Block lay_out(Module& module) {
   for (GlobalVariable& variable : module.globals()) {
     if (!members.contains(&variable))
       continue;
-    const uint64_t offset = alignTo(block.size, layout.getPreferredAlign(&variable));
+    const MDNode* pinned = variable.getMetadata(offset_metadata);
+    const uint64_t offset =
+        pinned ? mdconst::extract<ConstantInt>(pinned->getOperand(0))->getZExtValue()
+               : alignTo(block.size, layout.getPreferredAlign(&variable));
     block.offsets[&variable] = offset;
     block.size = offset + layout.getTypeAllocSize(variable.getValueType());
   }
@@ -135,6 +141,18 @@ ProgramVariables describe_variables(Module& module) {
     result.host = {cast<MDString>(library->getOperand(0)->getOperand(0))->getString().str(),
                    block.offsets.lookup(module.getNamedGlobal(host_entry_variable))};
   return result;
+}
+
+void pin_program_variables(Module& module) {
+  IRBuilder<> builder(module.getContext());
+  const Block block = lay_out(module);
+  for (const auto& [variable, offset] : block.offsets) {
+    variable->setMetadata(
+        offset_metadata,
+        MDNode::get(module.getContext(), ConstantAsMetadata::get(builder.getInt64(offset))));
+    variable->setInitializer(nullptr);
+    variable->setLinkage(GlobalValue::ExternalLinkage);
+  }
 }
 
 void lower_program_variables(Module& module) {

@@ -10,7 +10,11 @@ namespace weft::compiler {
 /// The block's size and initial content. Throws CompileError.
 ProgramVariables describe_variables(llvm::Module& module);
 
-/// Replaces each variable by its place in the block. No variable may have been removed yet.
+/// Records each variable's place in the block, and drops its initialiser. Others may then go.
+void pin_program_variables(llvm::Module& module);
+
+/// Replaces each variable by its place in the block. Unless they are pinned, no variable may have
+/// been removed yet.
 void lower_program_variables(llvm::Module& module);
 
 } // namespace weft::compiler

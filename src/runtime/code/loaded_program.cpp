@@ -3,6 +3,7 @@
 #include "runtime/code/build/builder.hpp"
 #include "runtime/core/require.hpp"
 #include "runtime/graph/command.hpp"
+#include "support/digest.hpp"
 #include "support/log.hpp"
 #include "support/thread.hpp"
 
@@ -11,16 +12,18 @@
 namespace weft {
 namespace {
 
-/// A guess from the module's size, since a variant that came from the cache shows nothing.
-uint64_t expected_compile_ns(const Bytes& module) {
-  return 40'000'000 + 1000 * module.size();
+/// A guess from the size of the module's average kernel, since a variant that came from the cache
+/// shows nothing.
+uint64_t expected_compile_ns(const LoadedProgram& program) {
+  const size_t kernels = std::max<size_t>(program.info().kernels.size(), 1);
+  return 40'000'000 + 1000 * program.module().size() / kernels;
 }
 
 } // namespace
 
 LoadedKernel::LoadedKernel(LoadedProgram& program, const KernelInfo& info)
     : program_(program), info_(info),
-      policy_(info, info.verifies_facts ? 0 : expected_compile_ns(program.module()),
+      policy_(info, info.verifies_facts ? 0 : expected_compile_ns(program),
               program.device().info().specialises_integers) {}
 
 LoadedKernel::Choice LoadedKernel::choose(Variant& shown, std::span<const std::byte> arguments) {
@@ -36,7 +39,7 @@ LoadedKernel::Choice LoadedKernel::choose(Variant& shown, std::span<const std::b
   std::optional<size_t> index = policy_.choose(shown, arguments);
   if (!index) {
     const CodeRequest request = request_for(policy_.next_for(shown));
-    index = install(request.variant, generate_code(request), false);
+    index = install(request.variant, generate_code(request, program_.module()), false);
   }
   if (!background_ && credit_ns_.load(std::memory_order_relaxed) != 0) {
     policy_.credit(credit_ns_.exchange(0));
@@ -49,7 +52,10 @@ LoadedKernel::Choice LoadedKernel::choose(Variant& shown, std::span<const std::b
 }
 
 CodeRequest LoadedKernel::request_for(Variant variant) const {
-  return {program_.device().info().target, program_.module(), info_.name, std::move(variant)};
+  return {.target = program_.device().info().target,
+          .kernel = info_.name,
+          .variant = std::move(variant),
+          .module_digest = program_.module_digest()};
 }
 
 size_t LoadedKernel::install(Variant variant, KernelCode code, bool earned) {
@@ -65,9 +71,9 @@ size_t LoadedKernel::install(Variant variant, KernelCode code, bool earned) {
 void LoadedKernel::start_background(Variant variant) try {
   auto job = std::make_shared<Background>();
   job->request = request_for(std::move(variant));
-  start_thread("weft-variant", 0, [job] {
+  start_thread("weft-variant", 0, [job, binary = program_.binary()] {
     try {
-      job->code = generate_code(job->request);
+      job->code = generate_code(job->request, binary->module);
     } catch (...) {
       log(current_error().what());
     }
@@ -89,7 +95,8 @@ void LoadedKernel::collect_background() try {
 
 LoadedProgram::LoadedProgram(Context& context, DeviceHandle& device,
                              std::shared_ptr<const ProgramBinary> binary, ProgramInfo info)
-    : context_(&context), device_(&device), binary_(std::move(binary)), info_(std::move(info)) {
+    : context_(&context), device_(&device), binary_(std::move(binary)),
+      module_digest_(digest(binary_->module)), info_(std::move(info)) {
   if (ProgramVariables& variables = info_.variables; !variables.host.image.empty()) {
     const void* const entry =
         host_library_.emplace(variables.host.image).symbol(HostLibrary::entry);
@@ -157,7 +164,7 @@ std::string LoadedProgram::notes() const {
 
 void LoadedProgram::add_note(const std::string& note) {
   const std::lock_guard lock(notes_mutex_);
-  if (notes_.find(note) != std::string::npos)
+  if (note.empty() || !known_notes_.insert(note).second)
     return;
   notes_ += note;
   if (!notes_.ends_with('\n'))

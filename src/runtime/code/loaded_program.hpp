@@ -6,6 +6,8 @@
 #include "runtime/memory/memory.hpp"
 #include "support/shared_object.hpp"
 
+#include <set>
+
 namespace weft {
 
 class LoadedProgram;
@@ -62,7 +64,9 @@ public:
                 ProgramInfo info);
 
   DeviceHandle& device() const { return *device_; }
+  const std::shared_ptr<const ProgramBinary>& binary() const { return binary_; }
   const Bytes& module() const { return binary_->module; }
+  const std::string& module_digest() const { return module_digest_; }
   const ProgramInfo& info() const { return info_; }
   /// Null if there is none of that name.
   LoadedKernel* find(std::string_view name);
@@ -80,6 +84,7 @@ private:
   Ref<Context> context_;
   Ref<DeviceHandle> device_;
   std::shared_ptr<const ProgramBinary> binary_;
+  std::string module_digest_;
   ProgramInfo info_;
   std::optional<SharedObject> host_library_;
   std::map<std::string_view, LoadedKernel> kernels_;
@@ -91,6 +96,7 @@ private:
 
   mutable std::mutex notes_mutex_;
   std::string notes_;
+  std::set<std::string> known_notes_;
 };
 
 } // namespace weft

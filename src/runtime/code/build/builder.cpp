@@ -33,14 +33,25 @@ Reply compile(const Request& request) {
   }
 }
 
-template <class Reply, class SomeRequest>
-Reply answer(const SomeRequest& request, const std::string& name) {
+BuildReply compile_request(const BuildRequest& request) {
+  return compile<BuildReply>(request);
+}
+
+KernelCode compile_request(CodeRequest request, const Bytes& module) {
+  if (KernelCode code = compile<KernelCode>(request); !code.needs_module)
+    return code;
+  request.module = module;
+  return compile<KernelCode>(std::move(request));
+}
+
+template <class Reply, class SomeRequest, class... Module>
+Reply answer(const SomeRequest& request, const std::string& name, const Module&... module) {
   const uint64_t start = now_ns();
   const std::string key = request_key(request);
   std::optional<Reply> reply = find_cached(key, request);
   const bool cached = reply.has_value();
   if (!cached) {
-    reply = compile<Reply>(request);
+    reply = compile_request(request, module...);
     store_cached(key, request, *reply);
   }
   const uint64_t end = now_ns();
@@ -67,13 +78,13 @@ BuildReply build_module(const BuildRequest& request) {
   return answer<BuildReply>(request, request.source_name);
 }
 
-KernelCode generate_code(const CodeRequest& request) {
+KernelCode generate_code(const CodeRequest& request, const Bytes& module) {
   const std::string name = "kernel " + request.kernel;
   if (settings().keep_files.empty())
-    return answer<KernelCode>(request, name);
+    return answer<KernelCode>(request, name, module);
   CodeRequest with_listings = request;
   with_listings.listings = true;
-  KernelCode code = answer<KernelCode>(with_listings, name);
+  KernelCode code = answer<KernelCode>(with_listings, name, module);
   keep_listings(with_listings, code);
   return code;
 }

@@ -9,6 +9,7 @@ namespace weft {
 
 BuildReply build_module(const BuildRequest& request);
 
-KernelCode generate_code(const CodeRequest& request);
+/// The request has only the digest of `module`, which is sent if the compiler does not have it.
+KernelCode generate_code(const CodeRequest& request, const Bytes& module);
 
 } // namespace weft
