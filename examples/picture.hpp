@@ -3,6 +3,9 @@
 #include <png.h>
 
 #include <cstdint>
+#include <cstdio>
+#include <cstring>
+#include <filesystem>
 #include <stdexcept>
 #include <string>
 #include <vector>
@@ -26,10 +29,23 @@ struct Picture {
     throw std::runtime_error("Cannot read " + path + ": " + image.message);
   }
 
+  /// An older file stays until the new one is whole.
   void save(const std::string& path) const {
+    namespace fs = std::filesystem;
+    const bool is_stream = fs::exists(path) && !fs::is_regular_file(path);
+    const std::string target = is_stream ? path : fs::weakly_canonical(path).string();
+    const std::string draft = is_stream ? path : target + ".part";
     png_image image{
         .version = PNG_IMAGE_VERSION, .width = width, .height = height, .format = PNG_FORMAT_RGBA};
-    if (png_image_write_to_file(&image, path.c_str(), 0, pixels.data(), 0, nullptr) == 0)
-      throw std::runtime_error("Cannot write " + path + ": " + image.message);
+    std::FILE* const file = std::fopen(draft.c_str(), "wb");
+    bool written = file != nullptr &&
+                   png_image_write_to_stdio(&image, file, 0, pixels.data(), 0, nullptr) != 0;
+    written = file != nullptr && std::fclose(file) == 0 && written;
+    if (written && (is_stream || std::rename(draft.c_str(), target.c_str()) == 0))
+      return;
+    const std::string cause = std::strerror(errno);
+    if (file != nullptr && !is_stream)
+      std::remove(draft.c_str());
+    throw std::runtime_error("Cannot write " + path + ": " + cause);
   }
 };

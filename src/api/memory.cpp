@@ -18,8 +18,8 @@ constexpr cl_mem_flags host_pointer_flags =
 } // namespace
 
 void weft::check_memory_flags(cl_mem_flags flags) {
-  require(!(flags & ~(kernel_access_flags | host_access_flags | host_pointer_flags)),
-          CL_INVALID_VALUE, "flags {:#x} has unknown bits", flags);
+  if (flags & ~(kernel_access_flags | host_access_flags | host_pointer_flags))
+    throw Error::unknown(CL_INVALID_VALUE, fmt::format("flags {:#x} has unknown bits", flags));
   require(std::popcount(flags & kernel_access_flags) <= 1 &&
               std::popcount(flags & host_access_flags) <= 1,
           CL_INVALID_VALUE, "flags {:#x} has kinds of access that exclude each other", flags);
@@ -51,7 +51,8 @@ cl_mem_flags weft::view_flags(const Memory& parent, cl_mem_flags flags) {
 
 std::vector<cl_mem_properties> weft::checked_memory_properties(const cl_mem_properties* list) {
   return read_properties(list, CL_INVALID_PROPERTY, [](uint64_t name, uint64_t /*value*/) {
-    fail(CL_INVALID_PROPERTY, "{:#x} is not a property of memory objects", name);
+    throw Error::unknown(CL_INVALID_PROPERTY,
+                         fmt::format("{:#x} is not a property of memory objects", name));
   });
 }
 

@@ -31,8 +31,9 @@ Partition read_partition(const DeviceHandle& device, const cl_device_partition_p
             "{} compute units can't be split into parts of {}", units, list[1]);
     return {std::vector<uint32_t>(units / list[1], list[1]), {list, list + 3}};
   }
-  require(list[0] == CL_DEVICE_PARTITION_BY_COUNTS, CL_INVALID_VALUE,
-          "the device has no partition scheme {:#x}", list[0]);
+  if (list[0] != CL_DEVICE_PARTITION_BY_COUNTS)
+    throw Error::unknown(CL_INVALID_VALUE,
+                         fmt::format("the device has no partition scheme {:#x}", list[0]));
   Partition partition;
   intptr_t left = units;
   const cl_device_partition_property* count = list + 1;

@@ -8,8 +8,9 @@ using namespace weft;
 namespace {
 
 void check_flags(cl_command_queue_properties flags) {
-  require(!(flags & ~(host_queue_flags | CL_QUEUE_ON_DEVICE | CL_QUEUE_ON_DEVICE_DEFAULT)),
-          CL_INVALID_VALUE, "the queue properties {:#x} have unknown bits", flags);
+  if (flags & ~(host_queue_flags | CL_QUEUE_ON_DEVICE | CL_QUEUE_ON_DEVICE_DEFAULT))
+    throw Error::unknown(CL_INVALID_VALUE,
+                         fmt::format("the queue properties {:#x} have unknown bits", flags));
   require(!(flags & CL_QUEUE_ON_DEVICE) || flags & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE,
           CL_INVALID_VALUE, "CL_QUEUE_ON_DEVICE needs out-of-order execution");
   require(!(flags & CL_QUEUE_ON_DEVICE_DEFAULT) || flags & CL_QUEUE_ON_DEVICE, CL_INVALID_VALUE,

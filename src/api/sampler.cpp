@@ -31,7 +31,8 @@ void set_property(Sampler& sampler, uint64_t name, uint64_t value) {
     sampler.filter = value;
     break;
   default:
-    fail(CL_INVALID_VALUE, "{:#x} is not a property of samplers", name);
+    throw Error::unknown(CL_INVALID_VALUE,
+                         fmt::format("{:#x} is not a property of samplers", name));
   }
 }
 

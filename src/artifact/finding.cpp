@@ -1,25 +1,37 @@
 #include "artifact/finding.hpp"
 
+#include "artifact/finding_text.hpp"
 #include "artifact/wire.hpp"
-
 #include "support/per_process.hpp"
 #include "support/record_file.hpp"
+
 #include <cstdio>
 #include <cstring>
 
 namespace weft {
 namespace {
 
+RecordFile& record_file() {
+  static PerProcess<RecordFile> file;
+  return file.get("WEFT_CHECK", settings().check);
+}
+
 /// `finding` may be null.
 void append(const Finding* finding) noexcept try {
   if (!checking())
     return;
-  static PerProcess<RecordFile> file;
-  Bytes record = finding != nullptr ? encode(*finding) : Bytes();
-  const uint64_t size = record.size();
-  record.insert(0, reinterpret_cast<const char*>(&size), sizeof size);
-  if (!file.get("WEFT_CHECK", settings().check).append(record) && finding != nullptr)
-    std::fprintf(stderr, "weft: %s\n", finding->message.c_str());
+  RecordFile& file = record_file();
+  try {
+    Bytes record = finding != nullptr ? encode(*finding) : Bytes();
+    const uint64_t size = record.size();
+    record.insert(0, reinterpret_cast<const char*>(&size), sizeof size);
+    if (file.append(record))
+      return;
+  } catch (const std::exception& error) {
+    file.lose_record(error.what());
+  }
+  if (finding != nullptr)
+    std::fprintf(stderr, "\n%s", finding_text(*finding).c_str());
 } catch (const std::exception& error) {
   std::fprintf(stderr, "weft: WEFT_CHECK: %s\n", error.what());
 }
@@ -32,6 +44,13 @@ void report(const Finding& finding) noexcept {
 
 void report_start() noexcept {
   append(nullptr);
+}
+
+void report_loss(const char* cause) noexcept try {
+  if (checking())
+    record_file().lose_record(cause);
+} catch (const std::exception&) {
+  std::fprintf(stderr, "weft: WEFT_CHECK: %s\n", cause);
 }
 
 std::vector<Finding> read_findings(std::string_view bytes) {

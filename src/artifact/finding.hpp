@@ -83,6 +83,8 @@ void report(const Finding& finding) noexcept;
 
 /// Leaves a mark without a finding, which tells a clean run from one that never used Weft.
 void report_start() noexcept;
+/// For a finding that cannot even be described.
+void report_loss(const char* cause) noexcept;
 
 /// The whole findings at the start of the file.
 std::vector<Finding> read_findings(std::string_view bytes);

@@ -4,14 +4,15 @@
 #include "artifact/cpu_target.hpp"
 #include "artifact/ptx_target.hpp"
 #include "cli/commands.hpp"
+#include "cli/output_file.hpp"
+#include "cli/streams.hpp"
 #include "cli/text.hpp"
 #include "runtime/code/build/builder.hpp"
+#include "support/digest.hpp"
 #include "support/files.hpp"
 
 #include <fmt/format.h>
 
-#include "cli/output_file.hpp"
-#include "support/digest.hpp"
 #include <algorithm>
 #include <charconv>
 #include <set>
@@ -117,7 +118,7 @@ Variant usual_variant(const KernelInfo& kernel, const std::array<uint32_t, 3>& l
 }
 
 void print_log(const std::string& log) {
-  fmt::print(stderr, "{}{}", log, log.empty() || log.ends_with('\n') ? "" : "\n");
+  print_error("{}{}", log, log.empty() || log.ends_with('\n') ? "" : "\n");
 }
 
 const char* remark_text(Remark::Kind kind) {
@@ -162,7 +163,7 @@ int build(const BuildArguments& arguments) {
   if (reply.status != BuildReply::Status::success)
     return 1;
   if (reply.info.kernels.empty())
-    fmt::print(stderr, "weft: '{}' has no kernel\n", arguments.file);
+    print_error("weft: '{}' has no kernel\n", arguments.file);
 
   const std::string module_digest = digest(reply.module);
   Bytes emitted;
@@ -176,7 +177,7 @@ int build(const BuildArguments& arguments) {
     print_log(code.log);
     if (!code.success)
       return 1;
-    fmt::print(to_stdout ? stderr : stdout, "{}", report(request.target, kernel, code));
+    write_stream(to_stdout ? stderr : stdout, report(request.target, kernel, code));
     emitted += emit == "ir" ? code.ir : code.assembly;
   }
   if (emit == "binary")
@@ -186,9 +187,9 @@ int build(const BuildArguments& arguments) {
                       .options = request.options});
 
   if (to_stdout)
-    write_all(STDOUT_FILENO, emitted, "the output");
+    write_stream(stdout, emitted);
   else if (!emit.empty())
-    OutputFile(arguments.output).write([&](std::FILE* file) { fmt::print(file, "{}", emitted); });
+    OutputFile(arguments.output).write(emitted);
   return 0;
 }
 

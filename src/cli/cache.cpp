@@ -1,9 +1,8 @@
 #include "runtime/code/build/cache.hpp"
 #include "cli/commands.hpp"
+#include "cli/streams.hpp"
 #include "cli/text.hpp"
 #include "support/settings.hpp"
-
-#include <fmt/format.h>
 
 namespace weft::cli {
 namespace {
@@ -18,10 +17,10 @@ Cache user_cache() {
 
 int cache_info() {
   const Cache::Usage usage = user_cache().usage();
-  fmt::print("Folder   {}\nEntries  {}\nSize     {} of {}\n", settings().cache_dir.string(),
-             usage.entries, size_text(usage.bytes), size_text(settings().cache_size));
+  print_out("Folder   {}\nEntries  {}\nSize     {} of {}\n", settings().cache_dir.string(),
+            usage.entries, size_text(usage.bytes), size_text(settings().cache_size));
   if (!settings().cache)
-    fmt::print("WEFT_CACHE has switched the cache off.\n");
+    print_out("WEFT_CACHE has switched the cache off.\n");
   return 0;
 }
 
@@ -29,8 +28,8 @@ int cache_clear() {
   const Cache cache = user_cache();
   const Cache::Usage usage = cache.usage();
   cache.clear();
-  fmt::print("Removed {} ({}) from {}\n", count_text(usage.entries, "entry", "entries"),
-             size_text(usage.bytes), settings().cache_dir.string());
+  print_out("Removed {} ({}) from {}\n", count_text(usage.entries, "entry", "entries"),
+            size_text(usage.bytes), settings().cache_dir.string());
   return 0;
 }
 

@@ -2,14 +2,14 @@
 #include "artifact/finding_text.hpp"
 #include "cli/commands.hpp"
 #include "cli/launch.hpp"
+#include "cli/output_file.hpp"
+#include "cli/raw_record.hpp"
+#include "cli/streams.hpp"
 #include "cli/text.hpp"
 #include "support/files.hpp"
 
-#include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
-#include "cli/output_file.hpp"
-#include "cli/raw_record.hpp"
 #include <algorithm>
 #include <map>
 
@@ -89,33 +89,33 @@ int check(const CheckArguments& arguments, const Words& program) {
   setenv("WEFT_DEBUG", arguments.stop ? "1" : "0", 1);
 
   const int status = run_to_end(arguments.stop ? under_gdb({"run"}, program) : program);
-  const Bytes bytes = read_file(record.path());
-  std::vector<Finding> findings = distinct(read_findings(bytes));
+  std::vector<Finding> findings;
+  for (const std::filesystem::path& path : record.paths())
+    std::ranges::move(read_findings(read_file(path)), std::back_inserter(findings));
+  findings = distinct(std::move(findings));
   // A program that gives up does not tidy up, and its leaks would bury the cause.
   if (status != 0)
     std::erase_if(findings, [](const Finding& found) { return found.kind == Finding::Kind::leak; });
   Json list = Json::array();
   for (const Finding& finding : findings) {
-    fmt::print(stderr, "\n{}", finding_text(finding));
+    print_error("\n{}", finding_text(finding));
     list.push_back(to_json(finding));
   }
   if (!findings.empty())
-    fmt::print(stderr, "\nweft check: {} found\n", count_text(findings.size(), "fault", "faults"));
+    print_error("\nweft check: {} found\n", count_text(findings.size(), "fault", "faults"));
   if (!record.is_whole())
-    fmt::print(stderr, "weft check: the report is not complete, since records were lost\n");
+    print_error("weft check: the report is not complete, since records were lost\n");
   else if (findings.empty() && record.was_used())
-    fmt::print(stderr, "weft check: no fault found\n");
+    print_error("weft check: no fault found\n");
   else if (findings.empty())
-    fmt::print(stderr, "weft check: nothing was checked, since the program did not use Weft\n");
+    print_error("weft check: nothing was checked, since the program did not use Weft\n");
 
   if (json_file) {
     const Json whole = {{"exit_status", status},
                         {"used_weft", record.was_used()},
                         {"complete", record.is_whole()},
                         {"faults", list}};
-    json_file->write([&](std::FILE* file) {
-      fmt::print(file, "{}\n", whole.dump(2, ' ', false, Json::error_handler_t::replace));
-    });
+    json_file->write(whole.dump(2, ' ', false, Json::error_handler_t::replace) + "\n");
   }
   return status != 0 ? status : findings.empty() && record.is_whole() ? 0 : 1;
 }

@@ -1,5 +1,6 @@
 #include "cli/commands.hpp"
 #include "cli/platform.hpp"
+#include "cli/streams.hpp"
 #include "cli/text.hpp"
 #include "support/installation.hpp"
 
@@ -48,24 +49,24 @@ void print_wrapped(const char* label, const Words& words) {
   const size_t indent = line.size();
   for (const std::string& word : words) {
     if (line.size() > indent && line.size() + 1 + word.size() > columns) {
-      fmt::print("{}\n", line);
+      print_out("{}\n", line);
       line.assign(indent, ' ');
     }
     line += ' ' + word;
   }
-  fmt::print("{}\n", line);
+  print_out("{}\n", line);
 }
 
 void print_device(size_t index, const Json& device) {
   const auto text = [&](const char* key) { return device[key].get<std::string>(); };
   const auto number = [&](const char* key) { return device[key].get<uint64_t>(); };
-  fmt::print("\nDevice {}: {} ({})\n", index, text("name"), text("type"));
-  fmt::print("  Compute units   {} at {} MHz\n", number("compute_units"), number("clock_mhz"));
-  fmt::print("  Global memory   {}, {} in one buffer\n", size_text(number("global_memory")),
-             size_text(number("max_allocation")));
-  fmt::print("  Local memory    {}\n", size_text(number("local_memory")));
-  fmt::print("  Work-group      up to {} work-items\n", number("max_work_group_size"));
-  fmt::print("  Images          {}\n", device["images"].get<bool>() ? "yes" : "no");
+  print_out("\nDevice {}: {} ({})\n", index, text("name"), text("type"));
+  print_out("  Compute units   {} at {} MHz\n", number("compute_units"), number("clock_mhz"));
+  print_out("  Global memory   {}, {} in one buffer\n", size_text(number("global_memory")),
+            size_text(number("max_allocation")));
+  print_out("  Local memory    {}\n", size_text(number("local_memory")));
+  print_out("  Work-group      up to {} work-items\n", number("max_work_group_size"));
+  print_out("  Images          {}\n", device["images"].get<bool>() ? "yes" : "no");
   print_wrapped("Extensions", device["extensions"].get<Words>());
 }
 
@@ -83,16 +84,16 @@ int info(bool json) {
                         {"profile", platform.text(CL_PLATFORM_PROFILE)},
                         {"library", library_path().string()},
                         {"devices", devices}};
-    fmt::print("{}\n", whole.dump(2, ' ', false, Json::error_handler_t::replace));
+    print_out("{}\n", whole.dump(2, ' ', false, Json::error_handler_t::replace));
     return 0;
   }
-  fmt::print("Platform: {}\n  Version         {}\n  Library         {}\n",
-             platform.text(CL_PLATFORM_NAME), platform.text(CL_PLATFORM_VERSION),
-             library_path().string());
+  print_out("Platform: {}\n  Version         {}\n  Library         {}\n",
+            platform.text(CL_PLATFORM_NAME), platform.text(CL_PLATFORM_VERSION),
+            library_path().string());
   for (size_t index = 0; index < devices.size(); ++index)
     print_device(index, devices[index]);
   if (devices.empty())
-    fmt::print("\nThere is no device. `weft doctor` says why.\n");
+    print_out("\nThere is no device. `weft doctor` says why.\n");
   return 0;
 }
 

@@ -1,5 +1,6 @@
 #include "cli/launch.hpp"
 
+#include "cli/streams.hpp"
 #include "support/digest.hpp"
 #include "support/files.hpp"
 #include "support/installation.hpp"
@@ -32,12 +33,14 @@ fs::path vendors_folder() {
   fs::path vendors = library_path().parent_path().parent_path() / "vendors";
   if (registers(vendors, entry))
     return vendors;
-  vendors = user_scratch_directory() / ("vendors-" + digest(entry).substr(0, 12));
-  if (registers(vendors, entry))
-    return vendors;
-  make_private_directories(vendors);
-  replace_file(vendors / "weft.icd", entry);
-  return vendors;
+  return in_scratch_directory([&](const fs::path& scratch) {
+    fs::path folder = scratch / ("vendors-" + digest(entry).substr(0, 12));
+    if (!registers(folder, entry)) {
+      make_private_directories(folder);
+      replace_file(folder / "weft.icd", entry);
+    }
+    return folder;
+  });
 }
 
 pid_t running_program = 0;
@@ -60,7 +63,7 @@ int replace_with(const Words& program) {
   arguments.push_back(nullptr);
   execvp(arguments[0], arguments.data());
   const int error = errno;
-  fmt::print(stderr, "weft: cannot run '{}': {}\n", program[0], std::strerror(error));
+  print_error("weft: cannot run '{}': {}\n", program[0], std::strerror(error));
   return error == ENOENT ? 127 : 126;
 }
 
@@ -82,8 +85,7 @@ int run_to_end(const Words& program) {
     std::signal(number, SIG_DFL);
   if (!WIFSIGNALED(status))
     return WEXITSTATUS(status);
-  fmt::print(stderr, "weft: {} was ended by a signal: {}\n", program[0],
-             strsignal(WTERMSIG(status)));
+  print_error("weft: {} was ended by a signal: {}\n", program[0], strsignal(WTERMSIG(status)));
   return 128 + WTERMSIG(status);
 }
 

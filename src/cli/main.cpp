@@ -1,11 +1,12 @@
 #include "cli/commands.hpp"
+#include "cli/streams.hpp"
+#include "support/limits.hpp"
 
 #include <CLI/CLI.hpp>
 
-#include "support/files.hpp"
-#include <csignal>
 #include <cstdio>
 #include <cstring>
+#include <sstream>
 
 namespace weft::cli {
 namespace {
@@ -100,7 +101,10 @@ int dispatch(int argc, char** argv) {
     if (!rest.empty())
       throw CLI::ExtrasError(rest);
   } catch (const CLI::ParseError& error) {
-    return app.exit(error) == 0 ? 0 : usage_status;
+    std::ostringstream help;
+    const int status = app.exit(error, help);
+    write_stream(stdout, help.str());
+    return status == 0 ? 0 : usage_status;
   }
   if (*info_command)
     return info(json);
@@ -116,15 +120,16 @@ int dispatch(int argc, char** argv) {
 } // namespace weft::cli
 
 int main(int argc, char** argv) {
-  // A write past `ulimit -f` then fails with a message. Unlike SIG_IGN, this ends at exec.
-  std::signal(SIGXFSZ, [](int) {});
+  weft::cli::survive_failed_writes();
+  int status = 0;
   try {
-    const int status = weft::cli::dispatch(argc, argv);
-    if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0)
-      weft::throw_system_error("cannot write the output");
+    status = weft::cli::dispatch(argc, argv);
+    weft::cli::finish_streams();
     return status;
+  } catch (const std::bad_alloc&) {
+    std::fprintf(stderr, "weft: out of memory%s\n", weft::note_on_memory_limit().c_str());
   } catch (const std::exception& error) {
     std::fprintf(stderr, "weft: %s\n", error.what());
-    return 1;
   }
+  return status != 0 ? status : 1;
 }

@@ -1,6 +1,7 @@
 #include "cli/platform.hpp"
 
 #include "support/installation.hpp"
+#include "support/limits.hpp"
 
 #include <fmt/format.h>
 
@@ -48,7 +49,7 @@ std::string Platform::text(cl_device_id device, cl_device_info query) const {
 std::vector<Platform> load_driver(const std::string& library) {
   void* const handle = dlopen(library.c_str(), RTLD_LAZY | RTLD_LOCAL);
   if (handle == nullptr)
-    throw std::runtime_error(dlerror());
+    throw std::runtime_error(dlerror() + note_on_memory_limit());
   const auto find =
       reinterpret_cast<void* (*)(const char*)>(dlsym(handle, "clGetExtensionFunctionAddress"));
   const auto list = reinterpret_cast<clIcdGetPlatformIDsKHR_fn>(

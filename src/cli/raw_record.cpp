@@ -2,20 +2,48 @@
 
 #include "support/files.hpp"
 #include "support/record_file.hpp"
+#include "support/scratch.hpp"
+
+#include <algorithm>
+#include <fcntl.h>
 
 namespace weft::cli {
 
-RawRecord::RawRecord(const char* variable)
-    : file_(memory_file("records")), path_(descriptor_folder() / std::to_string(file_.get())) {
-  setenv(variable, path_.c_str(), 1);
+namespace fs = std::filesystem;
+
+RawRecord::RawRecord(const char* variable) {
+  add(memory_file(RecordFile::memory_name));
+  setenv(variable, paths_.front().c_str(), 1);
+  const std::string spare_variable = std::string(variable) + RecordFile::spare_suffix;
+  try {
+    spare_ = in_scratch_directory([&](const fs::path& folder) {
+      std::string name = folder / "record-XXXXXX";
+      add(moved_out_of_the_way(mkostemp(name.data(), O_CLOEXEC)));
+      return name;
+    });
+    setenv(spare_variable.c_str(), spare_.c_str(), 1);
+  } catch (const std::runtime_error&) {
+    // Few programs need it, and those say so.
+    unsetenv(spare_variable.c_str());
+  }
+}
+
+RawRecord::~RawRecord() {
+  unlink(spare_.c_str());
+}
+
+void RawRecord::add(Descriptor file) {
+  paths_.push_back(descriptor_folder() / std::to_string(file.get()));
+  files_.push_back(std::move(file));
 }
 
 bool RawRecord::was_used() const {
-  return std::filesystem::file_size(path_) != 0 || !is_whole();
+  return !is_whole() ||
+         std::ranges::any_of(paths_, [](const fs::path& path) { return fs::file_size(path) != 0; });
 }
 
 bool RawRecord::is_whole() const {
-  return !has_lost_records(path_);
+  return std::ranges::none_of(paths_, has_lost_records);
 }
 
 } // namespace weft::cli

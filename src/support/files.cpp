@@ -1,8 +1,8 @@
 #include "support/files.hpp"
 
 #include "support/descriptor.hpp"
-
 #include "support/limits.hpp"
+
 #include <algorithm>
 #include <fcntl.h>
 #include <sys/mman.h>
@@ -53,9 +53,11 @@ int try_write(int descriptor, std::string_view bytes) {
   rlimit limit{};
   struct stat status{};
   if (getrlimit(RLIMIT_FSIZE, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY &&
-      fstat(descriptor, &status) == 0 && S_ISREG(status.st_mode) &&
-      status.st_size + bytes.size() > limit.rlim_cur)
-    return EFBIG;
+      fstat(descriptor, &status) == 0 && S_ISREG(status.st_mode)) {
+    const bool appends = (fcntl(descriptor, F_GETFL) & O_APPEND) != 0;
+    if ((appends ? status.st_size : lseek(descriptor, 0, SEEK_CUR)) + bytes.size() > limit.rlim_cur)
+      return EFBIG;
+  }
   while (!bytes.empty()) {
     const ssize_t count = TEMP_FAILURE_RETRY(write(descriptor, bytes.data(), bytes.size()));
     if (count < 0)
@@ -107,10 +109,20 @@ void write_all(int descriptor, std::string_view bytes, std::string_view what) {
     fail(error, "cannot write " + std::string(what));
 }
 
+Descriptor moved_out_of_the_way(int descriptor, std::string_view action) {
+  constexpr int first_free_descriptor = 10;
+  Descriptor original(descriptor);
+  if (original.get() >= first_free_descriptor)
+    return original;
+  Descriptor moved(original ? fcntl(descriptor, F_DUPFD_CLOEXEC, first_free_descriptor) : -1);
+  if (!moved)
+    throw_system_error(action);
+  return moved;
+}
+
 Descriptor memory_file(const char* what, std::string_view bytes) {
-  Descriptor file(memfd_create(what, MFD_CLOEXEC));
-  if (!file)
-    fail(errno, std::string("cannot make a file in memory for ") + what);
+  Descriptor file =
+      moved_out_of_the_way(memfd_create(what, MFD_CLOEXEC), "cannot make a file in memory");
   write_all(file.get(), bytes, what);
   return file;
 }

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "support/bytes.hpp"
-
 #include "support/descriptor.hpp"
+
 #include <filesystem>
 #include <string_view>
 
@@ -22,6 +22,11 @@ void replace_file(const std::filesystem::path& path, std::string_view bytes);
 /// Fails with EFBIG, instead of raising SIGXFSZ, if the file would pass the process's limit.
 /// The message says that `what` cannot be written.
 void write_all(int descriptor, std::string_view bytes, std::string_view what);
+
+/// Takes over a descriptor that was just opened, and gives it a number from 10 on. A standard
+/// stream may have been closed, and what is printed must not land in it. Fails with errno for -1.
+Descriptor moved_out_of_the_way(int descriptor,
+                                std::string_view action = "cannot open a descriptor");
 
 /// A file with no name, which needs no writable folder.
 Descriptor memory_file(const char* what, std::string_view bytes = {});

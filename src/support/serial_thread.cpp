@@ -6,30 +6,43 @@
 
 namespace weft {
 
-void SerialThread::start() {
+void SerialThread::reserve() {
   const std::lock_guard lock(mutex_);
-  if (!started_)
+  if (!running_)
     start_thread(name_, stack_bytes_, [this] { serve(); });
-  started_ = true;
+  running_ = true;
+  ++reserved_;
+}
+
+void SerialThread::cancel() {
+  const std::lock_guard lock(mutex_);
+  reserved_ -= reserved_ != 0;
 }
 
 void SerialThread::post(std::function<void()> function) {
-  start();
-  const std::lock_guard lock(mutex_);
+  std::unique_lock lock(mutex_);
+  // A forked child has none of its parent's reservations.
+  if (reserved_ == 0) {
+    lock.unlock();
+    reserve();
+    lock.lock();
+  }
   posted_.push_back(std::move(function));
+  reserved_ -= reserved_ != 0;
   changed_.notify_one();
 }
 
 void SerialThread::serve() {
-  for (;;)
-    for (std::function<void()>& function : take())
-      std::exchange(function, nullptr)();
-}
-
-std::vector<std::function<void()>> SerialThread::take() {
   std::unique_lock lock(mutex_);
-  changed_.wait(lock, [this] { return !posted_.empty(); });
-  return std::exchange(posted_, {});
+  while (changed_.wait_for(lock, longest_idleness, [this] { return !posted_.empty(); }) ||
+         reserved_ != 0) {
+    std::vector<std::function<void()>> functions = std::exchange(posted_, {});
+    lock.unlock();
+    for (std::function<void()>& function : functions)
+      std::exchange(function, nullptr)();
+    lock.lock();
+  }
+  running_ = false;
 }
 
 } // namespace weft

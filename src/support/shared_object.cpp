@@ -3,6 +3,7 @@
 #include "support/digest.hpp"
 #include "support/error.hpp"
 #include "support/files.hpp"
+#include "support/limits.hpp"
 #include "support/settings.hpp"
 
 #include <CL/cl.h>
@@ -10,8 +11,8 @@
 #include <fmt/format.h>
 #include <sys/resource.h>
 
-#include "support/limits.hpp"
 #include <atomic>
+#include <cstdio>
 #include <system_error>
 #include <utility>
 
@@ -48,7 +49,8 @@ void* load_kept_copy(std::string_view image) {
   try {
     if (!exists(path) || read_file(path) != image)
       replace_file(path, image);
-  } catch (const std::system_error&) {
+  } catch (const std::system_error& error) {
+    std::fprintf(stderr, "weft: WEFT_KEEP_FILES: %s\n", error.what());
     return nullptr;
   }
   return dlopen(path.c_str(), RTLD_NOW | RTLD_LOCAL);

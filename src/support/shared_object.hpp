@@ -1,6 +1,7 @@
 #pragma once
 
 #include "support/descriptor.hpp"
+
 #include <string>
 #include <string_view>
 

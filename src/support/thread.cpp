@@ -1,9 +1,9 @@
 #include "support/thread.hpp"
 
 #include "support/bytes.hpp"
-
 #include "support/cores.hpp"
 #include "support/limits.hpp"
+
 #include <algorithm>
 #include <memory>
 #include <string>
@@ -62,7 +62,8 @@ pthread_t start_joinable_thread(const char* name, size_t stack_bytes,
   if (error != 0) {
     start.reset(owned_by_thread);
     throw std::system_error(error, std::generic_category(),
-                            "cannot start a thread" + note_on_memory_limit());
+                            "cannot start a thread" + note_on_memory_limit() +
+                                note_on_process_limit());
   }
   return thread;
 }

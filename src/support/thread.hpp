@@ -1,11 +1,16 @@
 #pragma once
 
+#include <chrono>
 #include <csignal>
 #include <cstddef>
 #include <functional>
 #include <pthread.h>
 
 namespace weft {
+
+/// A thread that has had no work for this long ends. Otherwise it would keep the process alive when
+/// the application's last thread has ended.
+constexpr std::chrono::seconds longest_idleness{1};
 
 /// Runs `function`, which must not throw, on a detached thread that takes none of the application's
 /// asynchronous signals. `stack_bytes` may be 0 for the default. Throws std::system_error.

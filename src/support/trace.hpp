@@ -3,8 +3,8 @@
 #pragma once
 
 #include "support/clock.hpp"
-
 #include "support/settings.hpp"
+
 #include <string_view>
 
 namespace weft {

@@ -2,6 +2,7 @@
 //
 //   weft-test-host FILE [OPTIONS]  runs each kernel of a source or binary file, and prints `a`
 //   weft-test-host --misuse        misuses the API
+//   weft-test-host --probe         tries other vendors' queries, properties and options
 //
 // Each kernel gets 64 work-items in two groups, and the first of these arguments that it takes:
 // `a` (64 zeros), `input` (0 to 63, read-only), `fresh` (64 ints that nothing wrote), `part` (the
@@ -129,6 +130,36 @@ void misuse() {
   clEnqueueWriteBuffer(queue, never_used, CL_TRUE, 0, bytes, data.data(), 0, nullptr, nullptr);
 }
 
+void probe() {
+  constexpr cl_uint warp_size_nv = 0x4003, spill_size_intel = 0x4109, priority_khr = 0x1096,
+                    channel_intel = 0x4213, mip_filter_khr = 0x1155, external_memory_khr = 0x2044;
+  constexpr cl_mem_flags persistent_amd = 1 << 6;
+  const auto refused = [](cl_int status) { must(status != CL_SUCCESS ? CL_SUCCESS : 1); };
+  cl_int status = CL_SUCCESS;
+  size_t size = 0;
+  refused(clGetDeviceInfo(device, warp_size_nv, 0, nullptr, &size));
+  refused(clGetPlatformInfo(nullptr, external_memory_khr, 0, nullptr, &size));
+  const cl_ulong queue_properties[] = {priority_khr, 1, 0};
+  clCreateCommandQueueWithProperties(context, device, queue_properties, &status);
+  refused(status);
+  const cl_ulong memory_properties[] = {channel_intel, 1, 0};
+  clCreateBufferWithProperties(context, memory_properties, 0, bytes, nullptr, &status);
+  refused(status);
+  clCreateBuffer(context, persistent_amd, bytes, nullptr, &status);
+  refused(status);
+  const cl_ulong sampler_properties[] = {mip_filter_khr, CL_FILTER_LINEAR, 0};
+  clCreateSamplerWithProperties(context, sampler_properties, &status);
+  refused(status);
+
+  cl_program program = build("kernel void k() {}", "");
+  refused(clBuildProgram(program, 1, &device, "-cl-vendor-special", nullptr, nullptr));
+  must(clBuildProgram(program, 1, &device, "", nullptr, nullptr));
+  cl_kernel kernel = clCreateKernel(program, "k", nullptr);
+  refused(clGetKernelWorkGroupInfo(kernel, device, spill_size_intel, 0, nullptr, &size));
+  must(clReleaseKernel(kernel));
+  must(clReleaseProgram(program));
+}
+
 } // namespace
 
 int main(int argc, char** argv) {
@@ -143,6 +174,8 @@ int main(int argc, char** argv) {
   queue = clCreateCommandQueueWithProperties(context, device, nullptr, nullptr);
   if (std::string(argv[1]) == "--misuse")
     misuse();
+  else if (std::string(argv[1]) == "--probe")
+    probe();
   else
     run_file(argv[1], argc > 2 ? argv[2] : "");
   must(clReleaseCommandQueue(queue));

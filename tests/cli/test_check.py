@@ -94,6 +94,9 @@ class Check(CommandTest):
             self.assertEqual((fault["kind"], fault["count"]), (kind, count))
             self.assertIn(message, fault["message"])
 
+    def test_probes_for_what_other_vendors_have_are_no_faults(self):
+        self.assertEqual(self.check(HOST, "--probe", status=0)[1], [])
+
     def test_the_status_of_a_failing_program_is_kept(self):
         result, _ = self.check("sh", "-c", "exit 5", status=5)
         self.assertIn("did not use Weft", result.stderr)

@@ -12,7 +12,9 @@ struct GlContext {
   std::shared_ptr<void> display;                 ///< Closes it
 };
 
+enum class GlKind { plain, robust, without_errors };
+
 /// Current on this thread: through GLX if DISPLAY is set, and otherwise through EGL.
-GlContext open_gl_context();
+GlContext open_gl_context(GlKind kind = GlKind::plain);
 
 } // namespace weft::test

@@ -16,7 +16,7 @@ namespace {
 class Sharing : public Fixture {
 protected:
   /// The queue is on the last device, which may have memory of its own.
-  Sharing() {
+  explicit Sharing(GlKind kind = GlKind::plain) : gl(open_gl_context(kind)) {
     size_t size = 0;
     cl_device_id devices[16];
     gl.properties.insert(gl.properties.end() - 1,
@@ -82,7 +82,7 @@ protected:
     return table<uint8_t>(size, [](size_t i) { return 8 + i % 101; });
   }
 
-  GlContext gl = open_gl_context();
+  GlContext gl;
 };
 
 TEST_F(Sharing, KernelsChangeABufferFromAnyThread) {
@@ -103,6 +103,25 @@ TEST_F(Sharing, KernelsChangeABufferFromAnyThread) {
   EXPECT_EQ(std::pair(type, reported), std::pair(cl_gl_object_type{CL_GL_OBJECT_BUFFER}, name));
   EXPECT_EQ(glGetError(), GLenum{GL_NO_ERROR});
 }
+
+class SpecialContext : public Sharing, public testing::WithParamInterface<GlKind> {
+protected:
+  SpecialContext() : Sharing(GetParam()) {}
+};
+
+TEST_P(SpecialContext, SharesABuffer) {
+  const GLuint name = gl_buffer({1, 2, 3});
+  const Memory shared(clCreateFromGLBuffer(context, CL_MEM_READ_WRITE, name, Checked()));
+  holding(shared,
+          [&] { check(clEnqueueCopyBuffer(queue, shared, shared, 0, 8, 4, 0, nullptr, nullptr)); });
+  EXPECT_EQ(content(name, 3), (std::vector{1, 2, 1}));
+  cl_int code = CL_SUCCESS;
+  clCreateFromGLBuffer(context, CL_MEM_READ_WRITE, name + 100, &code);
+  EXPECT_EQ(code, CL_INVALID_GL_OBJECT);
+}
+
+INSTANTIATE_TEST_SUITE_P(Sharing, SpecialContext,
+                         testing::Values(GlKind::robust, GlKind::without_errors));
 
 TEST_F(Sharing, BuffersOfChangingSizesComeAndGoBetweenDevices) {
   const Queue first(clCreateCommandQueueWithProperties(

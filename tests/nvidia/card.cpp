@@ -1,7 +1,5 @@
 #include "card.hpp"
 
-#include <iostream>
-
 namespace weft::test {
 
 bool has_real_card() {
@@ -22,15 +20,6 @@ cl_device_id gpu() {
   if (!device)
     throw std::runtime_error("Weft lists no GPU");
   return device;
-}
-
-void exit_with_result() {
-  // The parent sees only what this process writes to stderr.
-  const testing::TestResult& result =
-      *testing::UnitTest::GetInstance()->current_test_info()->result();
-  for (int part = 0; part < result.total_part_count(); ++part)
-    std::cerr << result.GetTestPartResult(part);
-  std::exit(result.Failed());
 }
 
 } // namespace weft::test

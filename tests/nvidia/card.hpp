@@ -2,6 +2,7 @@
 #pragma once
 
 #include "fixture.hpp"
+#include "new_process.hpp"
 
 namespace weft::test {
 
@@ -25,14 +26,5 @@ protected:
       GTEST_SKIP() << "the mock driver runs no kernels";
   }
 };
-
-/// Passes if the statements do, in a new process: one whose card may fail, or that has yet to look
-/// for one.
-#define IN_NEW_PROCESS(...)                                                                        \
-  GTEST_FLAG_SET(death_test_style, "threadsafe");                                                  \
-  const auto in_new_process = [&] { __VA_ARGS__; };                                                \
-  EXPECT_EXIT((in_new_process(), exit_with_result()), testing::ExitedWithCode(0), "")
-
-[[noreturn]] void exit_with_result();
 
 } // namespace weft::test

@@ -85,6 +85,84 @@ TEST(Discovery, NamesTheDriverThatIsNeeded) {
   });
 }
 
+TEST(Discovery, GivesEachMigInstanceItsOwnUuid) {
+  IN_NEW_PROCESS({
+    setenv("MOCK_CUDA_MIG", "1", 1);
+    describe_machine("90,90");
+    std::array<cl_device_id, 2> parts{};
+    ASSERT_EQ(gpu_count(), 2U);
+    check(clGetDeviceIDs(platform(), CL_DEVICE_TYPE_GPU, 2, parts.data(), nullptr));
+    using Uuid = std::array<uint8_t, CL_UUID_SIZE_KHR>;
+    EXPECT_NE(info<Uuid>(clGetDeviceInfo, parts[0], CL_DEVICE_UUID_KHR),
+              info<Uuid>(clGetDeviceInfo, parts[1], CL_DEVICE_UUID_KHR));
+  });
+}
+
+void expect_context_of_cpu(cl_device_type type) {
+  const Context context(clCreateContextFromType(nullptr, type, nullptr, nullptr, Checked()));
+  EXPECT_EQ(info<std::vector<cl_device_id>>(clGetContextInfo, context, CL_CONTEXT_DEVICES),
+            std::vector{first_device(CL_DEVICE_TYPE_CPU)});
+}
+
+void break_driver() {
+  setenv("MOCK_CUDA_START_ERROR", "999", 1);
+  describe_machine("90");
+}
+
+TEST(BrokenDriver, LeavesTheCpuAsTheDefault) {
+  IN_NEW_PROCESS({
+    break_driver();
+    expect_context_of_cpu(CL_DEVICE_TYPE_DEFAULT);
+    EXPECT_EQ(gpu_count(), 0U);
+  });
+}
+
+TEST(BrokenDriver, IsLeftOutOfAContextOfAllDevices) {
+  IN_NEW_PROCESS({
+    break_driver();
+    expect_context_of_cpu(CL_DEVICE_TYPE_ALL);
+  });
+}
+
+TEST(BrokenDriver, MakesACardThatWasListedUnavailable) {
+  IN_NEW_PROCESS({
+    break_driver();
+    cl_device_id card = first_device(CL_DEVICE_TYPE_GPU);
+    EXPECT_FALSE(info<cl_bool>(clGetDeviceInfo, card, CL_DEVICE_AVAILABLE));
+    EXPECT_NE(name_of(card).find("CUDA error 999"), std::string::npos);
+    for (cl_device_info query = CL_DEVICE_TYPE; query <= CL_DEVICE_PLATFORM; ++query)
+      EXPECT_EQ(clGetDeviceInfo(card, query, 0, nullptr, nullptr), CL_SUCCESS) << query;
+    cl_int code = CL_SUCCESS;
+    clCreateContext(nullptr, 1, &card, nullptr, nullptr, &code);
+    EXPECT_EQ(code, CL_DEVICE_NOT_AVAILABLE);
+  });
+}
+
+TEST(Discovery, GivesTheCpuToAChildForkedAfterCudaStarted) {
+  IN_NEW_PROCESS({
+    const Session parent(gpu());
+    check(clFinish(parent.queue));
+    in_forked_child([] {
+      EXPECT_EQ(gpu_count(), 0U);
+      expect_context_of_cpu(CL_DEVICE_TYPE_DEFAULT);
+    });
+    EXPECT_EQ(parent.read(parent.filled(1, 7))[0], 7);
+  });
+}
+
+TEST(Discovery, GivesTheCardToAChildForkedAfterItWasOnlyListed) {
+  IN_NEW_PROCESS({
+    cl_device_id card = gpu();
+    in_forked_child([&] {
+      const Session child(card);
+      const auto data = child.filled(1, 0);
+      const int seven = 7;
+      check(clEnqueueFillBuffer(child.queue, data, &seven, 4, 0, 4, 0, nullptr, nullptr));
+      EXPECT_EQ(child.read(data)[0], 7);
+    });
+  });
+}
+
 TEST(Discovery, ReadsVisibleDevicesAsCudaDoes) {
   const std::vector<cuda::Card> cards{{"GPU-aa1"}, {"GPU-aa2"}, {"GPU-b"}};
   const auto count = [&](const char* selection) { return cuda::count_visible(cards, selection); };

@@ -2,6 +2,7 @@
 #include "artifact/wire.hpp"
 #include "cli/commands.hpp"
 #include "cli/doctor/findings.hpp"
+#include "cli/streams.hpp"
 #include "cli/text.hpp"
 #include "runtime/code/build/cache.hpp"
 #include "runtime/code/build/compiler_pool.hpp"
@@ -102,9 +103,9 @@ int doctor() {
   examine_compiler(findings);
   examine_devices(findings);
   if (findings.problems() == 0)
-    fmt::print("\nNo problem found.\n");
+    print_out("\nNo problem found.\n");
   else
-    fmt::print("\n{} found.\n", count_text(findings.problems(), "problem", "problems"));
+    print_out("\n{} found.\n", count_text(findings.problems(), "problem", "problems"));
   return findings.problems() == 0 ? 0 : 1;
 }
 

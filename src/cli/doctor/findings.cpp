@@ -1,13 +1,16 @@
 #include "cli/doctor/findings.hpp"
 
-#include "support/descriptor.hpp"
+#include "cli/streams.hpp"
 #include "support/files.hpp"
+#include "support/limits.hpp"
 
 #include <fmt/format.h>
 
+#include <array>
 #include <csignal>
 #include <cstring>
 #include <fcntl.h>
+#include <memory>
 #include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
@@ -23,13 +26,16 @@ void print_line(std::string_view label, std::string_view text) {
     text.remove_suffix(1);
   for (size_t start = 0; start < text.size(); label = "") {
     const size_t end = std::min(text.find('\n', start), text.size());
-    fmt::print("  {:<8} {}\n", label, text.substr(start, end - start));
+    print_out("  {:<8} {}\n", label, text.substr(start, end - start));
     start = end + 1;
   }
 }
 
+/// Shared memory, which unlike a file knows no `ulimit -f`.
+using Answer = std::array<char, 1 << 16>;
+
 /// The answer's first byte tells it from the silence of a driver that calls exit().
-[[noreturn]] void run_probe(const std::function<std::string()>& body, int answer) {
+[[noreturn]] void run_probe(const std::function<std::string()>& body, Answer& answer) {
   const rlimit no_core{};
   setrlimit(RLIMIT_CORE, &no_core);
   const int null = open("/dev/null", O_WRONLY);
@@ -42,13 +48,14 @@ void print_line(std::string_view label, std::string_view text) {
   } catch (const std::exception& error) {
     text = std::string("-") + error.what();
   }
-  _exit(write(answer, text.data(), text.size()) < 0 ? 1 : 0);
+  text.copy(answer.data(), answer.size() - 1);
+  _exit(0);
 }
 
 } // namespace
 
 void Findings::section(std::string_view title) {
-  fmt::print("{}{}\n", std::exchange(started_, true) ? "\n" : "", title);
+  print_out("{}{}\n", std::exchange(started_, true) ? "\n" : "", title);
 }
 
 void Findings::fine(std::string_view text) {
@@ -63,27 +70,36 @@ void Findings::note(std::string_view text, std::string_view advice) {
 void Findings::problem(std::string_view text, std::string_view fix) {
   ++problems_;
   print_line("PROBLEM", text);
-  print_line("fix", fix);
+  // Only a failure that a limit may have caused names it.
+  if (text.find("(`ulimit -") != std::string_view::npos)
+    print_line("fix", "Raise that limit, and run this again.");
+  else
+    print_line("fix", fix);
 }
 
 ProbeResult probe(const std::function<std::string()>& body) {
-  const Descriptor answer(memfd_create("answer", MFD_CLOEXEC));
+  void* const shared =
+      mmap(nullptr, sizeof(Answer), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+  if (shared == MAP_FAILED)
+    throw std::bad_alloc();
+  const std::shared_ptr<Answer> answer(static_cast<Answer*>(shared),
+                                       [](Answer* memory) { munmap(memory, sizeof(Answer)); });
   std::fflush(nullptr);
   std::signal(SIGCHLD, SIG_DFL);
-  const pid_t child = answer ? fork() : -1;
+  const pid_t child = fork();
   if (child < 0)
     throw_system_error("cannot start a process");
   if (child == 0)
-    run_probe(body, answer.get());
+    run_probe(body, *answer);
 
   int status = 0;
   TEMP_FAILURE_RETRY(waitpid(child, &status, 0));
   if (WIFSIGNALED(status) && WTERMSIG(status) == SIGALRM)
     return {false, fmt::format("it gave no answer in {} s", probe_seconds)};
   if (WIFSIGNALED(status))
-    return {false, fmt::format("it crashed ({})", strsignal(WTERMSIG(status)))};
-  lseek(answer.get(), 0, SEEK_SET);
-  const std::string text = read_all(answer.get());
+    return {false,
+            fmt::format("it crashed ({}){}", strsignal(WTERMSIG(status)), note_on_memory_limit())};
+  const std::string text = answer->data();
   if (text.empty())
     return {false, fmt::format("it ended the process with status {}", WEXITSTATUS(status))};
   return {text[0] == '+', text.substr(1)};

@@ -1,10 +1,11 @@
 #pragma once
 
+#include "cli/output_file.hpp"
 #include "support/trace.hpp"
 
-#include <cstdio>
 #include <filesystem>
 #include <functional>
+#include <vector>
 
 namespace weft::cli {
 
@@ -15,20 +16,20 @@ struct RecordedSpan : Span {
   uint64_t duration_ns() const { return end_ns - start_ns; }
 };
 
-/// The file that the traced program wrote. It is read piece by piece, since it may be huge.
+/// The files that the traced program wrote. They may be huge, and are read piece by piece.
 class Recording {
 public:
-  explicit Recording(std::filesystem::path path) : path_(std::move(path)) {}
+  explicit Recording(std::vector<std::filesystem::path> paths) : paths_(std::move(paths)) {}
 
-  /// In the order in which they ended. A span's strings last only for the call.
+  /// Each process's in the order in which they ended. A span's strings last only for the call.
   void for_each(const std::function<void(const RecordedSpan&)>& visit) const;
 
 private:
-  std::filesystem::path path_;
+  std::vector<std::filesystem::path> paths_;
 };
 
 /// In the Trace Event format, which Perfetto and chrome://tracing open.
-void write_timeline(const Recording& recording, std::FILE* file);
+void write_timeline(const Recording& recording, const Sink& sink);
 
 std::string summarise(const Recording& recording);
 

@@ -24,7 +24,7 @@ const char* category(SpanKind kind) {
 
 class Timeline {
 public:
-  Timeline(std::FILE* file, uint64_t origin_ns) : file_(file), origin_ns_(origin_ns) {}
+  Timeline(const Sink& sink, uint64_t origin_ns) : sink_(sink), origin_ns_(origin_ns) {}
 
   void add(const RecordedSpan& span) {
     const uint32_t thread = span.device.empty() ? span.thread : lane_for(span);
@@ -57,10 +57,10 @@ private:
   }
 
   void event(const std::string& fields) {
-    fmt::print(file_, "{}\n{{{}}}", std::exchange(separator_, ","), fields);
+    sink_(fmt::format("{}\n{{{}}}", std::exchange(separator_, ","), fields));
   }
 
-  std::FILE* file_;
+  const Sink& sink_;
   uint64_t origin_ns_;
   const char* separator_ = "";
   uint32_t next_thread_ = 1 << 23; ///< Above any id that Linux gives
@@ -69,13 +69,13 @@ private:
 
 } // namespace
 
-void write_timeline(const Recording& recording, std::FILE* file) {
+void write_timeline(const Recording& recording, const Sink& sink) {
   uint64_t origin_ns = UINT64_MAX;
   recording.for_each([&](const Span& span) { origin_ns = std::min(origin_ns, span.start_ns); });
-  Timeline timeline(file, origin_ns);
-  fmt::print(file, R"({{"displayTimeUnit":"ns","traceEvents":[)");
+  Timeline timeline(sink, origin_ns);
+  sink(R"({"displayTimeUnit":"ns","traceEvents":[)");
   recording.for_each([&](const RecordedSpan& span) { timeline.add(span); });
-  fmt::print(file, "\n]}}\n");
+  sink("\n]}\n");
 }
 
 } // namespace weft::cli

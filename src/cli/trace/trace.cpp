@@ -1,18 +1,26 @@
 #include "cli/commands.hpp"
 #include "cli/launch.hpp"
+#include "cli/output_file.hpp"
+#include "cli/raw_record.hpp"
+#include "cli/streams.hpp"
 #include "cli/trace/recording.hpp"
+#include "support/files.hpp"
+#include "support/scratch.hpp"
 
 #include <fmt/format.h>
 
-#include "cli/output_file.hpp"
-#include "cli/raw_record.hpp"
 #include <fstream>
 
 namespace weft::cli {
+namespace {
 
-void Recording::for_each(const std::function<void(const RecordedSpan&)>& visit) const {
+namespace fs = std::filesystem;
+
+void read_spans(const fs::path& path, const std::function<void(const RecordedSpan&)>& visit) {
   constexpr uint32_t longest_name = 1 << 20;
-  std::ifstream file(path_, std::ios::binary);
+  std::ifstream file(path, std::ios::binary);
+  if (!file)
+    throw_system_error("cannot read the records");
   std::string text;
   for (SpanRecord record{}; file.read(reinterpret_cast<char*>(&record), sizeof record);) {
     // A failed write leaves part of a record, and what follows it means nothing.
@@ -33,22 +41,48 @@ void Recording::for_each(const std::function<void(const RecordedSpan&)>& visit) 
   }
 }
 
+/// So that a full disk does not cost the run.
+void rescue(const Content& timeline) try {
+  const fs::path path = in_scratch_directory([&](const fs::path& folder) {
+    fs::path file = folder / fmt::format("weft-trace-{}.json", getpid());
+    OutputFile(file).write(timeline);
+    return file;
+  });
+  print_error("The timeline is in {} instead.\n", path.native());
+} catch (const std::runtime_error&) {
+  print_error("There is no room for it among the temporary files either.\n");
+}
+
+} // namespace
+
+void Recording::for_each(const std::function<void(const RecordedSpan&)>& visit) const {
+  for (const fs::path& path : paths_)
+    read_spans(path, visit);
+}
+
 int trace(const std::string& output, const Words& program) {
   select_weft();
-  OutputFile timeline(output);
+  const OutputFile file(output);
   const RawRecord record("WEFT_TRACE");
   const int status = run_to_end(program);
   if (!record.was_used()) {
-    fmt::print(stderr, "weft: the program made no call to Weft, so there is no timeline\n");
+    print_error("weft: the program made no call to Weft, so there is no timeline\n");
     return status;
   }
-  const Recording recording(record.path());
+  const Recording recording(record.paths());
   if (!record.is_whole())
-    fmt::print(stderr, "weft: the timeline is not complete, since records were lost\n");
+    print_error("weft: the timeline is not complete, since records were lost\n");
   // The summary comes first, since it needs no room on a disk.
-  fmt::print(stderr, "\n{}\n", summarise(recording));
-  timeline.write([&](std::FILE* file) { write_timeline(recording, file); });
-  fmt::print(stderr, "The timeline is in {}; Perfetto (ui.perfetto.dev) opens it.\n", output);
+  print_error("\n{}\n", summarise(recording));
+  const Content timeline = [&](const Sink& sink) { write_timeline(recording, sink); };
+  try {
+    file.write(timeline);
+  } catch (const std::system_error& error) {
+    print_error("weft: {}\n", error.what());
+    rescue(timeline);
+    return status != 0 ? status : 1;
+  }
+  print_error("The timeline is in {}; Perfetto (ui.perfetto.dev) opens it.\n", output);
   return status != 0 || record.is_whole() ? status : 1;
 }
 

@@ -1,12 +1,12 @@
 #include "compiler/common/linker.hpp"
 
 #include "compiler/common/compile_error.hpp"
+#include "support/files.hpp"
 
 #include <lld/Common/Driver.h>
 #include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/Support/MemoryBuffer.h>
 
-#include "support/files.hpp"
 #include <dlfcn.h>
 #include <link.h>
 #include <unistd.h>

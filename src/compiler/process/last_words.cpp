@@ -1,9 +1,10 @@
 #include "compiler/process/last_words.hpp"
 
+#include "support/limits.hpp"
+
 #include <fmt/format.h>
 #include <llvm/Support/ErrorHandling.h>
 
-#include "support/limits.hpp"
 #include <algorithm>
 #include <csignal>
 #include <cstring>
@@ -16,6 +17,7 @@ namespace weft::compiler {
 namespace {
 
 std::string out_of_memory;
+bool is_short_of_memory = false;
 uintptr_t stack_end = 0;
 
 void say(std::string_view text) {
@@ -29,7 +31,8 @@ void on_crash(int number, siginfo_t* info, void* /*context*/) {
     die("the compiler ran out of stack: an expression, statement or type is nested too deeply");
   say("the compiler crashed (");
   say(sigdescr_np(number));
-  die("), which is a fault in Weft");
+  // Not all of LLVM and the C library checks its allocations.
+  die(is_short_of_memory ? "), perhaps for want of memory" : "), which is a fault in Weft");
 }
 
 void lower_limit(int resource, uint64_t value) {
@@ -49,7 +52,8 @@ void die(std::string_view reason) {
 void explain_crashes_and_limit_memory(uint64_t bytes, uint64_t stack_bytes) {
   // The library adds a note on the limits that the application has.
   out_of_memory = "the compiler ran out of memory";
-  if (memory_limit() > bytes + stack_bytes)
+  is_short_of_memory = memory_limit() <= bytes + stack_bytes;
+  if (!is_short_of_memory)
     out_of_memory +=
         fmt::format("; its limit is {} MiB, which WEFT_BUILD_MEMORY sets", bytes >> 20);
   lower_limit(RLIMIT_DATA, bytes + stack_bytes);

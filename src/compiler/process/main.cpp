@@ -3,11 +3,11 @@
 #include "artifact/wire.hpp"
 #include "compiler/process/last_words.hpp"
 #include "compiler/serve.hpp"
+#include "support/limits.hpp"
 #include "support/thread.hpp"
 
 #include <fmt/format.h>
 
-#include "support/limits.hpp"
 #include <atomic>
 #include <fcntl.h>
 #include <malloc.h>

@@ -1,16 +1,18 @@
 #include "devices/check/device.hpp"
 
+#include "artifact/finding.hpp"
 #include "devices/check/group.hpp"
 #include "devices/cpu/host.hpp"
 #include "support/clock.hpp"
 #include "support/digest.hpp"
 #include "support/error.hpp"
+#include "support/limits.hpp"
+#include "support/per_process.hpp"
+#include "support/serial_thread.hpp"
 
 #include <CL/cl.h>
 #include <fmt/format.h>
 
-#include "support/per_process.hpp"
-#include "support/serial_thread.hpp"
 #include <cstring>
 #include <future>
 #include <utility>
@@ -79,7 +81,9 @@ public:
 
   std::optional<Ticket> submit(Task& task, std::span<const Ticket> /*after*/) noexcept override {
     try {
-      thread_.get("weft-kernels", 0).post([this, &task] { carry_out(task); });
+      SerialThread& thread = thread_.get("weft-kernels", 0);
+      thread.reserve();
+      thread.post([this, &task] { carry_out(task); });
     } catch (const std::exception& error) {
       task.finished({CL_OUT_OF_RESOURCES, error.what()});
     }
@@ -105,7 +109,8 @@ private:
       std::visit([&](const auto& operation) { run(operation); }, task.operation);
     } catch (const std::exception&) {
       outcome.status = CL_OUT_OF_RESOURCES;
-      outcome.message = "there is not enough memory to check or debug this kernel";
+      outcome.message = no_memory_;
+      report_loss(no_memory_.c_str());
     }
     outcome.end_ns = now_ns();
     task.finished(outcome);
@@ -133,10 +138,12 @@ private:
 
   LaunchPlan plan_launch(const Launch& launch) {
     const Range& range = launch.range;
+    const auto& kernel = static_cast<const LoadedKernel&>(*launch.executable);
     LaunchPlan plan{.launch = launch,
-                    .kernel = static_cast<const LoadedKernel&>(*launch.executable),
+                    .kernel = kernel,
                     .memory = memory_,
-                    .sub_group_size = info_.target.sub_group_size,
+                    // The program's constructor has no description.
+                    .sub_group_size = std::max(kernel.info.sub_group_size, 1U),
                     .group_items = range.local[0] * range.local[1] * range.local[2]};
     for (size_t axis = 0; axis < 3; ++axis)
       plan.groups[axis] = divide_up(range.global[axis], range.local[axis]);
@@ -155,6 +162,8 @@ private:
   }
 
   const DeviceInfo info_ = describe();
+  const std::string no_memory_ =
+      "there is not enough memory to check or debug a kernel" + note_on_memory_limit();
   Memory memory_;
 
   PerProcess<SerialThread> thread_;

@@ -40,7 +40,7 @@ bool Faults::add_first(const Key& key, const std::function<Finding()>& describe)
     counted_.emplace(key, std::move(finding));
     return stop;
   } catch (const std::exception&) {
-    std::fputs("weft: a fault was found, but there is no memory to report it\n", stderr);
+    report_loss("a fault was found, but there is no memory to report it");
     return false;
   }
 }

@@ -1,6 +1,7 @@
 #include "devices/cpu/arena.hpp"
 
 #include "support/error.hpp"
+#include "support/limits.hpp"
 
 #include <CL/cl.h>
 #include <fmt/format.h>
@@ -23,7 +24,8 @@ std::byte* Arena::reserve(uint64_t bytes) {
                             MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
   if (memory == MAP_FAILED)
     throw Error(CL_OUT_OF_RESOURCES,
-                fmt::format("no room for {} bytes of local and private memory", bytes));
+                fmt::format("no room for {} bytes of local and private memory{}", bytes,
+                            note_on_memory_limit()));
   size_ = size;
   return memory_ = static_cast<std::byte*>(memory);
 }

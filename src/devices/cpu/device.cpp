@@ -5,6 +5,7 @@
 #include "devices/cpu/scheduler.hpp"
 #include "support/digest.hpp"
 #include "support/error.hpp"
+#include "support/limits.hpp"
 
 #include <CL/cl.h>
 #include <fmt/format.h>
@@ -45,7 +46,8 @@ public:
     if (!memory) {
       allocated_ -= size;
       throw Error(CL_MEM_OBJECT_ALLOCATION_FAILURE,
-                  fmt::format("{} has no room for {} more bytes", info_.name, size));
+                  fmt::format("{} has no room for {} more bytes{}", info_.name, size,
+                              note_on_memory_limit()));
     }
     return reinterpret_cast<Address>(memory);
   }
@@ -56,7 +58,7 @@ public:
   }
 
   Size3 choose_local_size(const KernelInfo& kernel, const Range& range) override {
-    const uint64_t width = info().target.sub_group_size;
+    const uint64_t width = std::max(info().target.sub_group_size, kernel.sub_group_size);
     // Whole vectors, and enough groups for every thread.
     const uint64_t items = range.global[0] * range.global[1] * range.global[2];
     uint64_t room = std::clamp<uint64_t>(items / (uint64_t{4} * info_.compute_units), width, 256);

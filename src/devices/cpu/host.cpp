@@ -1,12 +1,12 @@
 #include "devices/cpu/host.hpp"
 
 #include "artifact/cpu_target.hpp"
+#include "support/cores.hpp"
 #include "support/digest.hpp"
 #include "support/settings.hpp"
 
 #include <unistd.h>
 
-#include "support/cores.hpp"
 #include <algorithm>
 #include <cstring>
 #include <fstream>

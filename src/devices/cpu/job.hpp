@@ -48,6 +48,7 @@ public:
   void finish() noexcept;
 
   std::shared_ptr<Quota> quota;
+  bool may_wait = false; ///< For a value that another thread is to write
 
   // Guarded by the pool's mutex.
   unsigned participants = 0;
@@ -69,7 +70,7 @@ private:
   uint64_t start_ns_ = 0;
   std::atomic<uint64_t> next_ = 0;
   std::atomic<int32_t> status_ = 0;
-  std::array<char, 128> message_{};
+  std::array<char, 192> message_{};
 };
 
 } // namespace weft::cpu

@@ -63,7 +63,8 @@ LaunchJob::LaunchJob(Task& task, const Launch& launch, const DeviceInfo& device)
   const uint64_t unit_items = volume(info.ignores_groups ? tile_ : range.local);
   const uint64_t unit_cost = info.item_cost * divide_up(unit_items, kernel_.width);
   const uint64_t share = unit_cost ? handover_cost / unit_cost : 0;
-  if (info.may_wait || info.stack_bytes > borrowed_stack_bytes)
+  may_wait = info.may_wait;
+  if (may_wait || info.stack_bytes > borrowed_stack_bytes)
     plan(Threads::workers, units, share);
   else
     plan(units <= share ? Threads::submitting : Threads::waiting, units, share);

@@ -59,6 +59,7 @@ void Pool::submit(std::unique_ptr<Job> job) {
       worker_call_.notify_one();
   if (std::exchange(reserve_asleep_, false))
     reserve_call_.notify_one();
+  call_relief_if_stuck();
 }
 
 void Pool::start_threads(uint64_t wanted) {
@@ -73,6 +74,24 @@ void Pool::start_threads(uint64_t wanted) {
     }
   } catch (const std::exception&) { // NOLINT(bugprone-empty-catch): fewer threads will do
   }
+}
+
+void Pool::call_relief_if_stuck() try {
+  if (in_waiting_jobs_ < seats_ + reliefs_)
+    return;
+  if (const Job* job = choose(true); job && job->participants == 0) {
+    start_thread("weft-relief", worker_stack_bytes, [this] { relieve(); });
+    ++reliefs_;
+  }
+} catch (const std::exception&) { // NOLINT(bugprone-empty-catch): the job waits for a seat
+}
+
+void Pool::relieve() {
+  Arena arena;
+  Lock lock = acquire();
+  for (Job* job = choose(true); job && job->participants == 0; job = choose(true))
+    take_part(*job, lock, arena, nullptr);
+  --reliefs_;
 }
 
 Job* Pool::choose(bool is_worker) const {
@@ -92,6 +111,8 @@ Job* Pool::choose(bool is_worker) const {
 void Pool::take_part(Job& job, Lock& lock, Arena& arena, const std::atomic<int32_t>* status) {
   ++job.participants;
   job.quota->take(1);
+  in_waiting_jobs_ += job.may_wait;
+  call_relief_if_stuck();
   const bool first = !std::exchange(job.started, true);
   // A newer job gets a thread even while this one could use them all.
   const uint64_t submissions = submissions_.load(std::memory_order_relaxed);
@@ -106,6 +127,7 @@ void Pool::take_part(Job& job, Lock& lock, Arena& arena, const std::atomic<int32
   lock = acquire();
   const bool last = --job.participants == 0;
   job.quota->take(-1);
+  in_waiting_jobs_ -= job.may_wait;
   if (!job.exhausted())
     return;
   if (const auto position = std::ranges::find(jobs_, &job); position != jobs_.end())
@@ -134,10 +156,13 @@ void Pool::work() {
     --spinners_;
     if (!called()) {
       ++sleepers_;
-      worker_call_.wait(lock);
+      const std::cv_status end = worker_call_.wait_for(lock, longest_idleness);
       --sleepers_;
+      if (end == std::cv_status::timeout && !choose(true))
+        break;
     }
   }
+  --workers_;
 }
 
 void Pool::stand_by() {
@@ -158,9 +183,11 @@ void Pool::stand_by() {
         jobs_.empty() && std::exchange(seen, submissions) == submissions ? idle_polls + 1 : 0;
     if (idle_polls > polls_before_sleep) {
       reserve_asleep_ = true;
-      reserve_call_.wait(lock, [&] { return !reserve_asleep_; });
+      if (!reserve_call_.wait_for(lock, longest_idleness, [&] { return !reserve_asleep_; }))
+        break;
     }
   }
+  has_reserve_ = reserve_asleep_ = false;
 }
 
 void Pool::assist(const std::atomic<int32_t>& status) noexcept {

@@ -17,7 +17,10 @@ constexpr uint64_t worker_stack_bytes = 64 << 20;
 /// seat goes to an application's thread that would otherwise wait, which saves two wake-ups for
 /// each blocking call. A reserve worker takes it when no such thread turns up.
 ///
-/// Its threads never end, so it must never be destroyed.
+/// While every seat is in a kernel that may be waiting, perhaps for the result of another job, a
+/// relief worker runs the jobs that nobody has begun.
+///
+/// Its threads end only after they have been idle, so it must never be destroyed.
 class Pool {
 public:
   explicit Pool(unsigned seats) : seats_(seats) {}
@@ -32,8 +35,10 @@ private:
 
   Lock acquire();
   void start_threads(uint64_t wanted);
-  [[noreturn]] void work();
-  [[noreturn]] void stand_by();
+  void work();
+  void stand_by();
+  void call_relief_if_stuck();
+  void relieve();
   Job* choose(bool is_worker) const;
   /// Called and returns with the lock held. It leaves early if `status` is zero or less.
   void take_part(Job& job, Lock& lock, Arena& arena, const std::atomic<int32_t>* status);
@@ -46,6 +51,8 @@ private:
   unsigned workers_ = 0;
   unsigned sleepers_ = 0;
   unsigned spinners_ = 0;
+  unsigned reliefs_ = 0;
+  unsigned in_waiting_jobs_ = 0;
   bool has_reserve_ = false;
   bool reserve_asleep_ = false;
   bool spare_seat_taken_ = false;

@@ -44,7 +44,7 @@ std::map<uint32_t, Bytes> extension_queries(const CardProperties& card) {
 } // namespace
 
 CardProperties::CardProperties(int ordinal) {
-  check(driver().cuInit(0), "start");
+  start_cuda();
   check(driver().cuDeviceGet(&handle_, ordinal), "be found");
 }
 

@@ -5,8 +5,9 @@
 #include "devices/cuda/dispatcher.hpp"
 #include "devices/cuda/gl_link.hpp"
 #include "devices/cuda/loaded_kernel.hpp"
-
 #include "support/log.hpp"
+#include "support/per_process.hpp"
+
 #include <CL/cl.h>
 
 namespace weft::cuda {
@@ -32,20 +33,22 @@ public:
   uint64_t type() const override { return CL_DEVICE_TYPE_GPU; }
 
   const DeviceInfo& info() override {
-    const std::lock_guard lock(info_mutex_);
+    State& state = state_.get();
+    const std::lock_guard lock(state.info_mutex);
     try {
-      if (!info_)
-        info_ = CardProperties(ordinal_).info();
+      if (!state.info)
+        state.info = CardProperties(ordinal_).info();
     } catch (const Error& error) {
       log(error.what());
-      info_ = describe_missing_card(error.what());
+      state.info = describe_missing_card(error.what());
     }
-    return *info_;
+    return *state.info;
   }
 
   bool has_failed() override {
-    const std::lock_guard lock(info_mutex_);
-    return info_ && !info_->obstacle.empty();
+    State& state = state_.get();
+    const std::lock_guard lock(state.info_mutex);
+    return state.info ? !state.info->obstacle.empty() : was_started_before_fork();
   }
 
   Address allocate(uint64_t size) override {
@@ -53,9 +56,10 @@ public:
   }
 
   void free(Address address, uint64_t size) noexcept override {
-    Session& session = *session_;
-    session.textures.forget(address, size);
-    session.allocator.free(address, size);
+    if (Session* session = state_.get().session) {
+      session->textures.forget(address, size);
+      session->allocator.free(address, size);
+    }
   }
 
   std::shared_ptr<void> allocate_host(uint64_t size, HostMemory purpose) override {
@@ -113,25 +117,33 @@ public:
   }
 
   void assist(const std::atomic<int32_t>& status) noexcept override {
-    if (Session* started = session_)
+    if (Session* started = state_.get().session)
       started->dispatcher.assist(status);
   }
 
 private:
+  struct State {
+    std::mutex info_mutex;
+    std::optional<DeviceInfo> info;
+    std::mutex session_mutex;
+    std::atomic<Session*> session = nullptr; ///< Never destroyed, since its threads may run
+  };
+
   Session& session() {
-    if (Session* started = session_)
+    State& state = state_.get();
+    if (Session* started = state.session)
       return *started;
-    const std::lock_guard lock(session_mutex_);
-    if (!session_) {
+    const std::lock_guard lock(state.session_mutex);
+    if (!state.session) {
       // The primary context is the one that CUDA's libraries use, so they can share memory.
       const CardProperties card(ordinal_);
       ContextHandle context = nullptr;
       check(driver().cuDevicePrimaryCtxRetain(&context, card.handle()), "make a context");
       const CurrentContext current(context);
-      session_ = new Session(context, card[Attribute::concurrent_managed_access] != 0,
-                             info().global_memory);
+      state.session = new Session(context, card[Attribute::concurrent_managed_access] != 0,
+                                  info().global_memory);
     }
-    return *session_;
+    return *state.session;
   }
 
   template <class Action>
@@ -143,10 +155,7 @@ private:
   }
 
   int ordinal_;
-  std::mutex info_mutex_;
-  std::optional<DeviceInfo> info_;
-  std::mutex session_mutex_;
-  std::atomic<Session*> session_ = nullptr; ///< Never destroyed, since its threads never end
+  PerProcess<State> state_; ///< A forked child finds out for itself whether it can use the card
 };
 
 } // namespace

@@ -50,7 +50,7 @@ std::vector<int> ordinals_from_cuda() {
   if (!driver().complete)
     throw Error(0, obstacle(oldest_sm));
   int count = 0;
-  check(driver().cuInit(0), "start");
+  start_cuda();
   check(driver().cuDeviceGetCount(&count), "be counted");
   std::vector<int> ordinals;
   for (int ordinal = 0; ordinal < count; ++ordinal) {

@@ -1,12 +1,17 @@
 #include "devices/cuda/driver.hpp"
 
 #include "support/error.hpp"
+#include "support/limits.hpp"
+#include "support/per_process.hpp"
 
 #include <CL/cl.h>
 #include <dlfcn.h>
 
 namespace weft::cuda {
 namespace {
+
+/// The first fork_generation() in which CUDA was started.
+std::atomic<uint32_t> started_in = UINT32_MAX;
 
 Driver open_driver() {
   Driver api;
@@ -29,6 +34,20 @@ Driver open_driver() {
 const Driver& driver() {
   static const Driver api = open_driver();
   return api;
+}
+
+void start_cuda() {
+  if (was_started_before_fork())
+    fail(Result::not_initialised, "start");
+  started_in = fork_generation();
+  if (const Result result = driver().cuInit(0); result == Result::out_of_memory)
+    fail(result, ("start" + note_on_memory_limit()).c_str());
+  else
+    check(result, "start");
+}
+
+bool was_started_before_fork() {
+  return started_in < fork_generation();
 }
 
 std::string describe(Result result) {

@@ -18,6 +18,11 @@ struct Driver {
 /// Opens libcuda.so.1 on first use, which does not start CUDA.
 const Driver& driver();
 
+/// Starts CUDA, unless it has been started. Throws Error.
+void start_cuda();
+/// Whether a process from which this one was forked had called that. CUDA is then of no use here.
+bool was_started_before_fork();
+
 /// The driver's words for a result.
 std::string describe(Result result);
 

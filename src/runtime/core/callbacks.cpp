@@ -13,8 +13,12 @@ SerialThread& callback_thread() {
 
 } // namespace
 
-void start_callback_thread() {
-  callback_thread().start();
+void reserve_callback() {
+  callback_thread().reserve();
+}
+
+void cancel_callback() {
+  callback_thread().cancel();
 }
 
 void post_callback(std::function<void()> callback) {

@@ -7,8 +7,10 @@
 
 namespace weft {
 
-/// Throws if it can't. It comes before post_callback(), whose callers have no way to fail.
-void start_callback_thread();
+/// Throws if it can't. It comes before each post_callback(), whose callers have no way to fail.
+void reserve_callback();
+/// For a reservation that no post_callback() will follow.
+void cancel_callback();
 
 /// Runs a function on the callback thread, after those posted earlier. A callback may thus block
 /// or call the API without holding up a device.

@@ -1,6 +1,7 @@
 #include "runtime/core/require.hpp"
 
 #include "runtime/core/opencl.hpp"
+#include "support/limits.hpp"
 
 namespace weft {
 namespace {
@@ -21,7 +22,7 @@ Error current_error() noexcept {
     } catch (const Error& error) {
       return error;
     } catch (const std::bad_alloc&) {
-      return *out_of_memory;
+      return {out_of_memory->code(), out_of_memory->what() + note_on_memory_limit()};
     } catch (const std::exception& error) {
       return {CL_OUT_OF_RESOURCES, error.what()};
     }

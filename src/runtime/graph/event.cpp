@@ -19,6 +19,8 @@ Event::Event(Context& context, Queue* queue, Device& device, cl_command_type typ
 Event::~Event() {
   if (is_gate() && !status_.settled() && edges_.empty())
     --context_.gates;
+  for (; !registrations_.empty(); registrations_.pop_back())
+    cancel_callback();
 }
 
 cl_int Event::wait() {
@@ -32,11 +34,11 @@ cl_int Event::wait() {
 }
 
 void Event::add_callback(cl_int trigger, Callback callback, void* user_data) {
-  start_callback_thread();
   std::unique_lock lock(context_.graph_mutex);
   has_callbacks_ = true;
   const cl_int now = status();
   if (now > trigger) {
+    reserve_callback();
     registrations_.push_back({trigger, callback, user_data});
     return;
   }

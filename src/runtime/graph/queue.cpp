@@ -10,6 +10,8 @@ namespace {
 constexpr size_t backlog_limit = 4096;
 /// It is let go when no command has finished for this long, since a kernel may be waiting for it.
 constexpr uint64_t patience_ns = 100'000'000;
+/// For the next times that it is held back, while the same command runs.
+constexpr uint64_t lesser_patience_ns = 5'000'000;
 
 } // namespace
 
@@ -35,13 +37,19 @@ void Queue::enqueue(Command& command, std::span<const cl_event> wait_list) {
     hold_back_for(*awaited);
 }
 
-void Queue::hold_back_for(Command& command) const {
+void Queue::hold_back_for(Command& command) {
   const ReadyList::Suspension suspension;
   uint64_t seen = settled_, since = now_ns();
-  while (!command.status_.settled() && now_ns() - since < patience_ns) {
-    command.status_.nap(patience_ns);
-    if (const uint64_t settled = settled_; std::exchange(seen, settled) != settled)
+  uint64_t patience = seen == stalled_at_ ? lesser_patience_ns : patience_ns;
+  while (!command.status_.settled()) {
+    command.status_.nap(patience);
+    if (const uint64_t settled = settled_; std::exchange(seen, settled) != settled) {
       since = now_ns();
+      patience = patience_ns;
+    } else if (now_ns() - since >= patience) {
+      stalled_at_ = seen;
+      return;
+    }
   }
 }
 

@@ -35,7 +35,7 @@ public:
 private:
   friend class Event;
 
-  void hold_back_for(Command& command) const;
+  void hold_back_for(Command& command);
 
   // These need the graph's mutex.
   void order(Command& command, bool has_wait_list);
@@ -54,7 +54,8 @@ private:
   Command* newest_ = nullptr;
   Command* barrier_ = nullptr;
   size_t unsettled_ = 0;
-  std::atomic<uint64_t> settled_ = 0; ///< Read without the mutex
+  std::atomic<uint64_t> settled_ = 0;             ///< Read without the mutex
+  std::atomic<uint64_t> stalled_at_ = UINT64_MAX; ///< `settled_` when the backlog last gave way
   std::optional<Error> fault_;
   Ref<Memory> spare_printf_buffer_;
 };

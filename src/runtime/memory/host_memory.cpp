@@ -4,10 +4,10 @@
 #include "runtime/core/opencl.hpp"
 #include "runtime/core/require.hpp"
 #include "support/bytes.hpp"
-#include "support/spares.hpp"
-
 #include "support/limits.hpp"
 #include "support/per_process.hpp"
+#include "support/spares.hpp"
+
 #include <atomic>
 #include <cstdlib>
 #include <sys/mman.h>

@@ -1,8 +1,9 @@
 #include "runtime/memory/mapped_regions.hpp"
 
+#include "support/per_process.hpp"
+
 #include <fmt/format.h>
 
-#include "support/per_process.hpp"
 #include <map>
 
 namespace weft {

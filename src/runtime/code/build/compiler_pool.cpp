@@ -2,14 +2,14 @@
 
 #include "artifact/channel.hpp"
 #include "runtime/code/build/spawn.hpp"
+#include "support/cores.hpp"
 #include "support/files.hpp"
 #include "support/installation.hpp"
+#include "support/limits.hpp"
 #include "support/settings.hpp"
 
 #include <fmt/format.h>
 
-#include "support/cores.hpp"
-#include "support/limits.hpp"
 #include <algorithm>
 #include <condition_variable>
 #include <fcntl.h>
@@ -59,8 +59,11 @@ public:
   }
 
   std::optional<Bytes> ask(std::string_view request) const {
-    take_output();
-    return send_message(socket_.get(), request) ? receive_message(socket_.get()) : std::nullopt;
+    std::optional<Bytes> reply =
+        send_message(socket_.get(), request) ? receive_message(socket_.get()) : std::nullopt;
+    if (reply)
+      take_output();
+    return reply;
   }
 
   /// What it has written to stderr since the last call.
@@ -145,6 +148,12 @@ private:
   const size_t capacity_ = most_compilers();
 };
 
+/// Not for a failure that names its own limit.
+std::string with_note_on_limit(const std::string& reason) {
+  const bool names_limit = reason.find("limit") != std::string::npos;
+  return names_limit ? reason : reason + note_on_memory_limit();
+}
+
 class BorrowedCompiler {
 public:
   BorrowedCompiler() : lease_(Pool::instance().take()) {}
@@ -158,7 +167,7 @@ public:
     answered_ = reply.has_value();
     if (!answered_)
       if (const std::string reason = lease_->take_output(); !reason.empty())
-        throw std::runtime_error(reason + note_on_memory_limit());
+        throw std::runtime_error(with_note_on_limit(reason));
     return reply;
   }
 

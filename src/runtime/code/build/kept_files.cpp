@@ -17,8 +17,7 @@ void keep(const std::string& name, std::string_view content) {
     make_private_directories(settings().keep_files);
     replace_file(settings().keep_files / name, content);
   } catch (const std::system_error& error) {
-    std::fprintf(stderr, "weft: WEFT_KEEP_FILES accepts a folder that can be written: %s\n",
-                 error.what());
+    std::fprintf(stderr, "weft: WEFT_KEEP_FILES: %s\n", error.what());
   }
 }
 

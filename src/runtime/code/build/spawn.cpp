@@ -3,12 +3,11 @@
 // the second and exits, and the second, now an orphan, becomes the program.
 #include "runtime/code/build/spawn.hpp"
 
+#include "support/cores.hpp"
 #include "support/files.hpp"
 #include "support/thread.hpp"
 
-#include "support/cores.hpp"
 #include <cstring>
-#include <fcntl.h>
 #include <memory>
 #include <sched.h>
 #include <sys/syscall.h>
@@ -21,7 +20,6 @@ extern "C" int __clone(int (*function)(void*), void* stack, int flags, void* arg
 namespace weft {
 namespace {
 
-constexpr int first_free_descriptor = 10;
 constexpr int like_vfork = CLONE_VM | CLONE_VFORK;
 
 struct Plan {
@@ -37,8 +35,10 @@ struct Plan {
 #define WEFT_IN_CLONE [[clang::disable_sanitizer_instrumentation, clang::no_sanitize("all")]]
 
 WEFT_IN_CLONE void complain(const char* text) {
-  for (; *text != '\0'; ++text)
-    syscall(SYS_write, STDERR_FILENO, text, 1);
+  const volatile char* end = text; // Lest the loop become a call of strlen
+  while (*end != '\0')
+    ++end;
+  syscall(SYS_write, STDERR_FILENO, text, end - text);
 }
 
 WEFT_IN_CLONE int become_program(void* argument) {
@@ -75,14 +75,6 @@ std::vector<char*> pointers_to(const std::vector<std::string>& strings) {
 }
 
 } // namespace
-
-Descriptor moved_out_of_the_way(int descriptor) {
-  const Descriptor original(descriptor);
-  Descriptor moved(original ? fcntl(descriptor, F_DUPFD_CLOEXEC, first_free_descriptor) : -1);
-  if (!moved)
-    throw_system_error("cannot open a descriptor");
-  return moved;
-}
 
 void spawn_detached(const std::vector<std::string>& arguments,
                     const std::vector<std::string>& environment, std::span<const int> descriptors) {

@@ -2,11 +2,11 @@
 
 #include "support/digest.hpp"
 #include "support/files.hpp"
-#include "support/log.hpp"
 #include "support/scratch.hpp"
 
 #include <fmt/format.h>
 
+#include <cstdio>
 #include <deque>
 #include <unistd.h>
 
@@ -39,10 +39,12 @@ fs::path file_with(const fs::path& directory, std::string_view source) {
   source = source.substr(0, source.find_last_not_of('\0') + 1);
   if (std::optional<fs::path> original = find_original(directory, source))
     return *original;
-  const fs::path folder = user_scratch_directory() / digest(source).substr(0, 12);
-  make_private_directories(folder);
-  replace_file(folder / "program.cl", source);
-  return folder / "program.cl";
+  return in_scratch_directory([&](const fs::path& scratch) {
+    const fs::path folder = scratch / digest(source).substr(0, 12);
+    make_private_directories(folder);
+    replace_file(folder / "program.cl", source);
+    return folder / "program.cl";
+  });
 }
 
 std::string c_string(std::string_view text) {
@@ -65,7 +67,7 @@ BuildRequest with_visible_source(BuildRequest request) {
     const fs::path file = file_with(request.directory, request.source);
     request.source.insert(0, fmt::format("#line 1 {}\n", c_string(file.native())));
   } catch (const std::runtime_error& error) {
-    log(fmt::format("the source cannot be shown: {}", error.what()));
+    std::fprintf(stderr, "weft: the source cannot be shown: %s\n", error.what());
   }
   return request;
 }
