@@ -4,6 +4,7 @@
 
 #include <map>
 #include <mutex>
+#include <pthread.h>
 #include <unistd.h>
 
 namespace weft {
@@ -120,6 +121,11 @@ struct Ledger {
   static Ledger& instance() {
     static auto* const ledger = new Ledger;
     return *ledger;
+  }
+
+  Ledger() {
+    const auto unlock = [] { instance().mutex.unlock(); };
+    pthread_atfork([] { instance().mutex.lock(); }, unlock, unlock);
   }
 
   std::mutex mutex;

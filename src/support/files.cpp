@@ -13,9 +13,21 @@
 namespace weft {
 namespace {
 
+std::string note_on_limit_behind(int code) {
+  switch (code) {
+  case EFBIG:
+    return note_on_file_limit();
+  case EMFILE:
+    return note_on_descriptor_limit();
+  case ENOMEM:
+    return note_on_memory_limit();
+  default:
+    return "";
+  }
+}
+
 [[noreturn]] void fail(int code, const std::string& action) {
-  throw std::system_error(code, std::generic_category(),
-                          code == EFBIG ? action + note_on_file_limit() : action);
+  throw std::system_error(code, std::generic_category(), action + note_on_limit_behind(code));
 }
 
 [[noreturn]] void fail(int code, const char* verb, const std::filesystem::path& path) {
@@ -115,8 +127,9 @@ Descriptor moved_out_of_the_way(int descriptor, std::string_view action) {
   if (original.get() >= first_free_descriptor)
     return original;
   Descriptor moved(original ? fcntl(descriptor, F_DUPFD_CLOEXEC, first_free_descriptor) : -1);
+  // fcntl takes a number beyond the process's limit for a wrong argument.
   if (!moved)
-    throw_system_error(action);
+    fail(original ? EMFILE : errno, std::string(action));
   return moved;
 }
 

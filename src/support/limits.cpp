@@ -36,6 +36,10 @@ std::string note_on_file_limit() {
   return note_on(RLIMIT_FSIZE, 'f', "files, also those in memory,", 1, "bytes");
 }
 
+std::string note_on_descriptor_limit() {
+  return note_on(RLIMIT_NOFILE, 'n', "a process", 1, "descriptors");
+}
+
 std::string note_on_process_limit() {
   return note_on(RLIMIT_NPROC, 'u', "the user", 1, "threads");
 }

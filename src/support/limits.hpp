@@ -12,6 +12,7 @@ uint64_t memory_limit();
 
 std::string note_on_memory_limit();
 std::string note_on_file_limit();
+std::string note_on_descriptor_limit();
 std::string note_on_process_limit();
 std::string note_on_time_limit();
 

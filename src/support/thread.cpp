@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <memory>
 #include <string>
+#include <sys/mman.h>
 #include <system_error>
 #include <unistd.h>
 
@@ -29,6 +30,18 @@ void* run(void* argument) {
   sched_setaffinity(0, sizeof start->cores.mask, start->cores.mask.data());
   start->function();
   return nullptr;
+}
+
+/// pthread_create gives one error for too many threads and for no room for a stack.
+[[noreturn]] void explain_failure(int error, size_t stack_bytes) {
+  void* const room = mmap(nullptr, stack_bytes + guard_bytes, PROT_READ | PROT_WRITE,
+                          MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
+  if (room == MAP_FAILED)
+    throw std::system_error(ENOMEM, std::generic_category(),
+                            "cannot make a thread's stack" + note_on_memory_limit());
+  munmap(room, stack_bytes + guard_bytes);
+  throw std::system_error(error, std::generic_category(),
+                          "cannot start a thread" + note_on_process_limit());
 }
 
 /// A blocked fault would kill the process without running the application's handler.
@@ -58,12 +71,11 @@ pthread_t start_joinable_thread(const char* name, size_t stack_bytes,
   pthread_t thread;
   Start* const owned_by_thread = start.release();
   const int error = pthread_create(&thread, &attributes, run, owned_by_thread);
+  pthread_attr_getstacksize(&attributes, &stack_bytes);
   pthread_attr_destroy(&attributes);
   if (error != 0) {
     start.reset(owned_by_thread);
-    throw std::system_error(error, std::generic_category(),
-                            "cannot start a thread" + note_on_memory_limit() +
-                                note_on_process_limit());
+    explain_failure(error, stack_bytes);
   }
   return thread;
 }

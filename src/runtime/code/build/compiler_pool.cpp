@@ -150,7 +150,8 @@ private:
 
 /// Not for a failure that names its own limit.
 std::string with_note_on_limit(const std::string& reason) {
-  const bool names_limit = reason.find("limit") != std::string::npos;
+  const bool names_limit = reason.find("WEFT_BUILD_") != std::string::npos ||
+                           reason.find("`ulimit") != std::string::npos;
   return names_limit ? reason : reason + note_on_memory_limit();
 }
 
@@ -186,8 +187,9 @@ Bytes ask_compiler(std::string_view request) {
   for (int attempt = 0; attempt < 2; ++attempt)
     if (std::optional<Bytes> reply = BorrowedCompiler().ask(request))
       return std::move(*reply);
-  throw std::runtime_error("the compiler was killed twice; the system may be out of memory" +
-                           note_on_memory_limit() + note_on_time_limit());
+  const std::string limits = note_on_time_limit() + note_on_memory_limit();
+  throw std::runtime_error("the compiler was killed twice" +
+                           (limits.empty() ? "; the system may be out of memory" : limits));
 }
 
 } // namespace weft

@@ -4,7 +4,7 @@
 #include "runtime/code/build/spawn.hpp"
 
 #include "support/cores.hpp"
-#include "support/files.hpp"
+#include "support/limits.hpp"
 #include "support/thread.hpp"
 
 #include <cstring>
@@ -13,6 +13,7 @@
 #include <sys/syscall.h>
 #include <sys/wait.h>
 #include <system_error>
+#include <unistd.h>
 
 // The same function as clone(), which sanitizers intercept and mistake for a fork.
 extern "C" int __clone(int (*function)(void*), void* stack, int flags, void* argument, ...);
@@ -74,6 +75,12 @@ std::vector<char*> pointers_to(const std::vector<std::string>& strings) {
   return pointers;
 }
 
+[[noreturn]] void fail_to_start(int code) {
+  throw std::system_error(code, std::generic_category(),
+                          "cannot start a process" +
+                              (code == EAGAIN ? note_on_process_limit() : ""));
+}
+
 } // namespace
 
 void spawn_detached(const std::vector<std::string>& arguments,
@@ -96,11 +103,11 @@ void spawn_detached(const std::vector<std::string>& arguments,
   if (middle < 0 && errno == EINVAL) // Emulators of other processors insist on the signal.
     middle = __clone(leave_orphan, stack, like_vfork | SIGCHLD, plan.get());
   if (middle < 0)
-    throw_system_error("cannot start a process");
+    fail_to_start(errno);
   int status = 0;
   waitpid(middle, &status, __WALL);
   if (WIFEXITED(status) && WEXITSTATUS(status) != 0)
-    throw std::system_error(WEXITSTATUS(status), std::generic_category(), "cannot start a process");
+    fail_to_start(WEXITSTATUS(status));
 }
 
 } // namespace weft
