@@ -201,6 +201,25 @@ TEST_F(Helpers, ALongFunctionIsCompiledOnce) {
             }));
 }
 
+// On the CPU, its code is cut into several functions.
+TEST_F(Helpers, AVeryLongKernelKeepsItsValues) {
+  constexpr int steps = 550;
+  std::string text = "kernel void k(global uint* p, global uint* in) { uint i = get_global_id(0), "
+                     "first = in[i], x = i;";
+  for (int step = 0; step < steps; ++step)
+    text += fmt::format("for (uint j = x % 3; j < 2; ++j) x += in[(x + {0}) % 50] ^ {0};", step);
+  const auto out = filled<cl_uint>(50);
+  run(kernel(text + "p[i] = x + first; }", "-cl-weft-always-vectorise"), {50}, {}, out,
+      buffer(table<cl_uint>(50, [](cl_uint i) { return i * i; })));
+  EXPECT_EQ(read(out), table<cl_uint>(50, [](cl_uint i) {
+              cl_uint x = i;
+              for (cl_uint step = 0; step < steps; ++step)
+                for (cl_uint j = x % 3; j < 2; ++j)
+                  x += (x + step) % 50 * ((x + step) % 50) ^ step;
+              return x + i * i;
+            }));
+}
+
 TEST_F(Helpers, OptDisableUsesNoLicence) {
   const auto x = buffer<float>({1, 49, 5, 7});
   run(kernel("kernel void k(global float* x) { x[0] = x[0] + 0x1p30f - 0x1p30f; x[1] /= 49; }",

@@ -75,7 +75,11 @@ void compile_source(StringRef stage, const char* path, const char* options,
     throw CompileError(reply.log);
   for (const weft::KernelInfo& kernel : reply.info.kernels) {
     LLVMContext context;
-    const weft::CodeRequest request{target, reply.module, kernel.name, variant, stage != "lower"};
+    const weft::CodeRequest request{.target = target,
+                                    .module = reply.module,
+                                    .kernel = kernel.name,
+                                    .variant = variant,
+                                    .listings = stage != "lower"};
     LoweredKernel lowered = lower_kernel(context, request);
     if (stage == "lower")
       outs() << *lowered.module;

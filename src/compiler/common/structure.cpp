@@ -4,6 +4,7 @@
 #include "compiler/common/uniformity.hpp"
 
 #include <llvm/ADT/PostOrderIterator.h>
+#include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/IR/Dominators.h>
 #include <llvm/IR/IRBuilder.h>
@@ -11,11 +12,21 @@
 #include <llvm/IR/ProfDataUtils.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 #include <llvm/Transforms/Utils/Local.h>
+#include <llvm/Transforms/Utils/SSAUpdater.h>
 
 namespace weft::compiler {
 namespace {
 
 using namespace llvm;
+
+/// LLVM's mem2reg would carry every variable through every block.
+void promote(Instruction& variable) {
+  const auto accesses = map_to_vector(variable.users(), CastTo<Instruction>);
+  SSAUpdater updater;
+  if (!accesses.empty())
+    LoadAndStorePromoter(accesses, updater, variable.getName()).run(accesses);
+  variable.eraseFromParent();
+}
 
 /// Lays the blocks out along the dominator tree, each under a test of its own flag, so that values
 /// still dominate their uses. Flags and phis live in variables until the end.
@@ -44,6 +55,9 @@ public:
       phi->replaceAllUsesWith(value);
       phi->eraseFromParent();
     }
+    for (Instruction& variable : make_early_inc_range(*variables_))
+      if (isa<AllocaInst>(variable))
+        promote(variable);
   }
 
 private:
@@ -201,7 +215,7 @@ void structurise(Function& region) {
   Structuriser(region).run();
   for (BasicBlock& block : make_early_inc_range(region))
     MergeBlockIntoPredecessor(&block);
-  run_function_passes(region, "mem2reg,instsimplify,lcssa");
+  run_function_passes(region, "instsimplify,lcssa");
 }
 
 std::vector<Construct> read_structure(Function& region) {

@@ -1,5 +1,6 @@
 #include "compiler/cpu/emit/cut_long_code.hpp"
 
+#include "compiler/common/pipeline.hpp"
 #include <llvm/ADT/PostOrderIterator.h>
 #include <llvm/Analysis/PostDominators.h>
 #include <llvm/IR/Constants.h>
@@ -13,7 +14,7 @@ using namespace llvm;
 
 // All are in instructions. A cut spills the live vectors, which is little beside this much work.
 constexpr size_t longest_block = 1200;
-constexpr size_t longest_function = 12'000;
+constexpr size_t longest_function = 16'000;
 constexpr size_t usual_stretch = 3000;
 constexpr size_t shortest_stretch = 1000;
 
@@ -52,9 +53,10 @@ public:
       if (!end || blocks.contains(end) || !add_until(start, end, first, blocks, size))
         break;
       start = end;
-      // A loop's header is not such a place, as its loop would lead back into the stretch.
-      if (none_of(predecessors(end),
-                  [&](BasicBlock* before) { return dominators_.dominates(end, before); })) {
+      // It cannot end inside a loop that begins in it.
+      const auto is_inside = [&](BasicBlock* block) { return blocks.contains(block); };
+      if (all_of(drop_begin(blocks, std::max<size_t>(good_blocks, 1)),
+                 [&](BasicBlock* block) { return all_of(predecessors(block), is_inside); })) {
         good_blocks = blocks.size();
         good_size = size;
       }
@@ -98,7 +100,10 @@ void split_long_blocks(Function& function) {
 }
 
 void outline_stretches(Function& function) {
-  if (function.getInstructionCount() <= longest_function)
+  const auto is_long = [&] { return function.getInstructionCount() > longest_function; };
+  if (is_long())
+    run_function_passes(function, "early-cse,simplifycfg,adce");
+  if (!is_long())
     return;
   split(function);
   function.front().splitBasicBlock(function.front().getFirstNonPHIOrDbgOrAlloca());

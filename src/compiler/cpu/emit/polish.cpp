@@ -7,6 +7,7 @@
 #include "compiler/cpu/widen/widen.hpp"
 
 #include "compiler/common/call_graph.hpp"
+#include "compiler/common/function_passes.hpp"
 #include "compiler/cpu/emit/cut_long_code.hpp"
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/PatternMatch.h>
@@ -78,16 +79,15 @@ void hide_constant_store_masks(Function& entry) {
 
 void simplify(Function& function, bool optimise) {
   lower_single_thread_atomics(function);
-  run_function_passes(function, !optimise ? "sroa"
-                                          : "sroa,early-cse,simplifycfg,instcombine<no-verify-"
-                                            "fixpoint>,jump-threading,loop-mssa(licm),"
-                                            "early-cse<memssa>,adce,simplifycfg");
+  if (optimise)
+    run_function_passes(function, "early-cse,simplifycfg,instcombine<no-verify-"
+                                  "fixpoint>,jump-threading,loop-mssa(licm),"
+                                  "early-cse<memssa>,adce,simplifycfg");
   lower_claims(function, [&](IRBuilder<>& builder) {
     return builder.CreateIntToPtr(
         load_word(builder, function.getArg(0), offsetof(CpuLaunch, printf_buffer)),
         builder.getPtrTy());
   });
-  outline_stretches(function);
 }
 
 void ready_for_machine(Function& function, const VectorUnit& unit) {
@@ -106,6 +106,12 @@ void polish(Function& entry, const VectorUnit& unit, uint64_t argument_bytes, bo
   describe_parameters(entry, argument_bytes);
   run_passes(module, "globaldce", nullptr);
   const bool has_helpers = reachable_definitions(entry).size() > 1;
+  for (Function* function : reachable_definitions(entry)) {
+    promote_variables(*function);
+    // Claims are lowered with the first parameter, which a stretch lacks.
+    if (!makes_claims(*function))
+      outline_stretches(*function);
+  }
   if (has_helpers && optimise)
     run_passes(module, "ipsccp<no-func-spec>", nullptr);
   for (Function* function : reachable_definitions(entry))

@@ -38,8 +38,8 @@ SmallVector<BasicBlock*> isolate_barriers(Function& item) {
   SmallVector<BasicBlock*> barriers;
   for (Instruction* call : calls) {
     if (Instruction* previous = call->getPrevNode();
-        !previous && call->getParent()->getSinglePredecessor() &&
-        is_contained(barriers, call->getParent()->getSinglePredecessor())) {
+        !previous && call->getParent()->getSinglePredecessor() && !barriers.empty() &&
+        barriers.back() == call->getParent()->getSinglePredecessor()) {
       call->eraseFromParent();
       continue;
     }
@@ -211,14 +211,16 @@ private:
     IRBuilder<> builder(BasicBlock::Create(item_.getContext(), "entry", &function));
     BasicBlock* const start = barrier ? barrier->getSingleSuccessor() : &item_.front();
     const SetVector<BasicBlock*> blocks = reach(start);
-    if (barrier)
-      for (Instruction& instruction : item_.front())
-        if (isa<AllocaInst>(instruction))
-          copies[&instruction] = builder.Insert(instruction.clone());
+    for (BasicBlock* block : blocks)
+      for (Instruction& instruction : *block)
+        if (auto* variable = dyn_cast_or_null<AllocaInst>(getLoadStorePointerOperand(&instruction));
+            variable && barrier && !copies.count(variable))
+          copies[variable] = builder.Insert(variable->clone());
     if (barrier && running_place_)
       return_unless_running(builder);
     for (const Slot& slot : slots_at_.lookup(barrier))
-      builder.CreateStore(restore(builder, slot), copies[slot.variable]);
+      if (copies.count(slot.variable))
+        builder.CreateStore(restore(builder, slot), copies[slot.variable]);
 
     SmallVector<BasicBlock*> copied_blocks;
     SmallPtrSet<const Value*, 16> written;
