@@ -57,6 +57,8 @@ bool is_empty(const Range& range) {
 Size3 default_local_size(const KernelInfo& kernel, Device& device, const Range& range) {
   if (const auto [x, y, z] = kernel.required_local_size; x != 0)
     return {x, y, z};
+  if (kernel.required_sub_groups != 0)
+    return {uint64_t{kernel.required_sub_groups} * kernel.sub_group_size, 1, 1};
   return is_empty(range) ? Size3{1, 1, 1} : device.choose_local_size(kernel, range);
 }
 
@@ -80,6 +82,10 @@ void check_local_size(const KernelInfo& kernel, const DeviceInfo& device, const 
   }
   require(items <= device.max_group_size, CL_INVALID_WORK_GROUP_SIZE,
           "a work-group has {} work-items; the device's limit is {}", items, device.max_group_size);
+  require(kernel.required_sub_groups == 0 ||
+              divide_up(items, kernel.sub_group_size) == kernel.required_sub_groups,
+          CL_INVALID_WORK_GROUP_SIZE, "kernel '{}' requires {} sub-groups of {} in a work-group",
+          kernel.name, kernel.required_sub_groups, kernel.sub_group_size);
 }
 
 void launch(const Enqueue& call, cl_command_type type, cl_kernel handle, cl_uint work_dim,

@@ -50,6 +50,16 @@ class Check(CommandTest):
         self.assertEqual(result.stdout, self.weft("run", "--", *program).stdout)
         self.assertEqual(result.stdout, self.weft("run", "--", *program, WEFT_DEBUG=1).stdout)
 
+    def test_a_kernel_gets_the_sub_group_size_that_it_requires(self):
+        for size in (2, 32):
+            self.write(
+                "k.cl",
+                f"__attribute__((intel_reqd_sub_group_size({size}))) kernel void k(global int* a) "
+                "{ a[get_global_id(0)] = sub_group_reduce_add(1) + 100 * get_sub_group_size(); }",
+            )
+            result, _ = self.check(HOST, "k.cl", status=0)
+            self.assertEqual(result.stdout.split()[1:], [str(101 * size)] * 64)
+
     def test_an_example_is_clean(self):
         self.check(MANDELBROT, "gpu", "--frames", "2", status=0)
 

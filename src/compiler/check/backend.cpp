@@ -54,7 +54,7 @@ KernelCode generate(LLVMContext& context, const CodeRequest& request) {
   ItemFunction item(kernel, target, code.check);
   if (target.checked)
     instrument(item);
-  expand_primitives(item, target.sub_group_size);
+  expand_primitives(item, kernel.info.sub_group_size);
   item.finish();
   guard_divisions(item.function());
   code.entry = item.function().getName();

@@ -1,5 +1,6 @@
 #include "devices/cuda/card_properties.hpp"
 
+#include "artifact/language.hpp"
 #include "artifact/ptx_launch.hpp"
 #include "artifact/ptx_target.hpp"
 
@@ -87,8 +88,7 @@ DeviceInfo CardProperties::info() const {
       .cache_line = 128,
       .dedicated_local_memory = true,
       .error_correction = card[Attribute::ecc_enabled] != 0,
-      .extensions = {"cl_khr_pci_bus_info", "cl_nv_compiler_options",
-                     "cl_nv_device_attribute_query", "cl_nv_pragma_unroll"},
+      .extensions = nvidia_extensions(),
       .extension_queries = extension_queries(card),
   };
 }
