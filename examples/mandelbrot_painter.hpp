@@ -35,7 +35,8 @@ inline std::vector<cl::Device> choose_devices(cl_device_type type, const std::st
     std::vector<cl::Device> devices;
     platform.getDevices(type, &devices);
     std::erase_if(devices, [](const cl::Device& device) {
-      return device.getInfo<CL_DEVICE_DOUBLE_FP_CONFIG>() == 0;
+      return device.getInfo<CL_DEVICE_AVAILABLE>() == CL_FALSE ||
+             device.getInfo<CL_DEVICE_DOUBLE_FP_CONFIG>() == 0;
     });
     if (!devices.empty()) {
       std::printf("Platform: %s\n", name.c_str());

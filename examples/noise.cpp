@@ -112,6 +112,8 @@ void time_every_device() {
       const Scene scene{.type = type, .dimensions = dimensions};
       const std::vector<float> reference = heights(scene).read();
       for (const weft::Device& device : weft::Device::all()) {
+        if (!device.is_available())
+          continue;
         check(heights(scene).on(device).read(), reference);
         std::printf("%-8s %dD %9.1f  %s: %s\n", type_names[static_cast<int>(type)], dimensions,
                     samples_a_second(scene, device) / 1e6, device.platform_name().c_str(),

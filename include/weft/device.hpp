@@ -20,7 +20,7 @@ enum class Kind : cl_device_type {
 /// A device with a context and an in-order queue, which are made on first use. Copies share them.
 class Device {
 public:
-  /// The first GPU of any platform, or else the first device.
+  /// The first available GPU of any platform, or else the first available device.
   Device() : Device(standard()) {}
 
   explicit Device(Kind kind)
@@ -28,8 +28,9 @@ public:
 
   /// The first whose name, or whose platform's name, contains the text in either case.
   explicit Device(std::string_view name)
-      : Device(first([name](const Device& device) { return device.is_named(name); },
-                     "named '" + std::string(name) + "'")) {}
+      : Device(first(
+            [name](const Device& device) { return device.is_named(name) && device.is_available(); },
+            "named '" + std::string(name) + "'")) {}
 
   /// Uses the application's own queue, which must be in order.
   explicit Device(cl_command_queue queue)
@@ -65,6 +66,8 @@ public:
   bool is(Kind kind) const {
     return info<cl_device_type>(CL_DEVICE_TYPE) & static_cast<cl_device_type>(kind);
   }
+  /// False for a card whose driver cannot start.
+  bool is_available() const { return info<cl_bool>(CL_DEVICE_AVAILABLE) != CL_FALSE; }
   bool has_doubles() const { return info<cl_device_fp_config>(CL_DEVICE_DOUBLE_FP_CONFIG) != 0; }
 
   template <class T>
@@ -137,9 +140,9 @@ private:
 
   static Device standard() {
     for (const Device& device : all())
-      if (device.is(Kind::gpu))
+      if (device.is(Kind::gpu) && device.is_available())
         return device;
-    return first([](const Device&) { return true; }, "installed");
+    return first([](const Device& device) { return device.is_available(); }, "installed");
   }
 
   bool is_named(std::string_view part) const {

@@ -16,6 +16,18 @@ class Examples(CommandTest):
         listing = self.weft("run", "--", BUILD / "bin/weft-platform").stdout
         self.assertRegex(listing, r"^Weft .*\n  .*: CPU, \d+ compute units")
 
+    def test_they_use_the_cpu_beside_a_driver_that_cannot_start(self):
+        self.environment |= {
+            "LD_LIBRARY_PATH": str(BUILD / "tests/nvidia/mock"),
+            "MOCK_CUDA_START_ERROR": "802",
+            "WEFT_DEVICES": "all",
+        }
+        self.assertIn("CUDA error 802", self.weft("info").stdout)
+        self.draw("all", "--frames", "1")
+        for name in ("simple", "ccode"):
+            self.weft("run", "--", BUILD / f"bin/weft-{name}")
+        self.weft("run", "--", BUILD / "bin/weft-filter", "blur", "m.png", "blurred.png")
+
     def test_mandelbrot_starts_with_the_whole_set(self):
         self.draw("cpu", "--frames", "1", "--platform", "weft")
         _, width, height, _, *values = self.execute("pngtopnm", "-plain", "m.png").stdout.split()
