@@ -8,6 +8,8 @@
 namespace weft {
 namespace {
 
+bool data_limit_is_users = true;
+
 uint64_t limit_on(int resource) {
   rlimit limit{RLIM_INFINITY, RLIM_INFINITY};
   getrlimit(resource, &limit);
@@ -27,9 +29,13 @@ uint64_t memory_limit() {
   return std::min(limit_on(RLIMIT_AS), limit_on(RLIMIT_DATA));
 }
 
+void disown_data_limit() {
+  data_limit_is_users = false;
+}
+
 std::string note_on_memory_limit() {
   return note_on(RLIMIT_AS, 'v', "a process's address space", 1 << 20, "MiB") +
-         note_on(RLIMIT_DATA, 'd', "a process's data", 1 << 20, "MiB");
+         (data_limit_is_users ? note_on(RLIMIT_DATA, 'd', "a process's data", 1 << 20, "MiB") : "");
 }
 
 std::string note_on_file_limit() {

@@ -10,6 +10,9 @@ namespace weft {
 /// The lesser of the limits on address space and on data; UINT64_MAX if there is none.
 uint64_t memory_limit();
 
+/// For a process that sets its own limit on data, which is then not the user's `ulimit -d`.
+void disown_data_limit();
+
 std::string note_on_memory_limit();
 std::string note_on_file_limit();
 std::string note_on_descriptor_limit();

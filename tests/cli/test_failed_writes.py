@@ -1,4 +1,4 @@
-"""Full disks, closed pipes and limits: each failure is reported with its cause, and loses nothing."""
+"""Full disks, closed pipes and limits: each failure names its cause, and loses nothing."""
 
 import json
 import os
@@ -167,16 +167,20 @@ class Limits(ShellTest):
                     self.assertIn("`ulimit -f` limits files", result.stdout + result.stderr)
         self.assertEqual(old.read_text(), "earlier")
 
+    def test_a_limit_on_descriptors_is_named(self):
+        result = self.shell('ulimit -n 8; "$weft" build k.cl', status=1)
+        self.assertIn("`ulimit -n` limits a process to 8 descriptors", result.stderr)
+
     def test_a_limit_on_memory_is_named_until_it_is_enough(self):
         failures = 0
-        for mebibytes in range(64, 1024, 32):
+        for mebibytes in range(64, 1024, 16):
             script = f'ulimit -v {mebibytes << 10}; WEFT_LOG=1 "$weft" run -- "$simple"'
             result = self.shell(script, status=None, WEFT_CACHE=0, WEFT_THREADS=2)
             if result.returncode == 0:
                 break
             failures += 1
             self.assertIn(f"address space to {mebibytes} MiB", result.stderr)
-            self.assertNotRegex(result.stderr, "fault in Weft|WEFT_BUILD_MEMORY|too deeply")
+            self.assertNotRegex(result.stderr, "fault in Weft|WEFT_BUILD_MEMORY|ulimit -[du]")
         self.assertGreater(failures, 0)
         self.assertEqual(result.returncode, 0)
 

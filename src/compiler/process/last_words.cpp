@@ -57,6 +57,7 @@ void explain_crashes_and_limit_memory(uint64_t bytes, uint64_t stack_bytes) {
     out_of_memory +=
         fmt::format("; its limit is {} MiB, which WEFT_BUILD_MEMORY sets", bytes >> 20);
   lower_limit(RLIMIT_DATA, bytes + stack_bytes);
+  disown_data_limit();
   lower_limit(RLIMIT_CORE, 0);
   std::set_new_handler([] { die(out_of_memory); });
   llvm::install_bad_alloc_error_handler([](void*, const char*, bool) { die(out_of_memory); });

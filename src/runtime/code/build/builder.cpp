@@ -6,6 +6,7 @@
 #include "runtime/code/build/compiler_pool.hpp"
 #include "runtime/code/build/kept_files.hpp"
 #include "runtime/code/build/visible_source.hpp"
+#include "support/limits.hpp"
 #include "support/log.hpp"
 #include "support/settings.hpp"
 #include "support/trace.hpp"
@@ -22,10 +23,21 @@ Reply failure(std::string_view reason) {
   return reply;
 }
 
+/// Clang, lld and the dynamic loader word such failures themselves.
+void name_memory_limit(std::string& log) {
+  const auto says = [&](const char* words) { return log.find(words) != std::string::npos; };
+  const std::string note = note_on_memory_limit();
+  if (!note.empty() && !says("`ulimit") &&
+      (says("Cannot allocate memory") || says("failed to map segment")))
+    log += fmt::format("note: the compiler ran out of memory{}\n", note);
+}
+
 template <class Reply>
 Reply compile(const Request& request) {
   try {
-    return decode<Reply>(ask_compiler(encode(request)));
+    Reply reply = decode<Reply>(ask_compiler(encode(request)));
+    name_memory_limit(reply.log);
+    return reply;
   } catch (const std::bad_alloc&) {
     throw;
   } catch (const std::exception& error) {
