@@ -203,7 +203,7 @@ TEST_F(Helpers, ALongFunctionIsCompiledOnce) {
 
 // On the CPU, its code is cut into several functions.
 TEST_F(Helpers, AVeryLongKernelKeepsItsValues) {
-  constexpr int steps = 550;
+  constexpr int steps = 450;
   std::string text = "kernel void k(global uint* p, global uint* in) { uint i = get_global_id(0), "
                      "first = in[i], x = i;";
   for (int step = 0; step < steps; ++step)

@@ -14,7 +14,7 @@ using namespace llvm;
 
 // All are in instructions. A cut spills the live vectors, which is little beside this much work.
 constexpr size_t longest_block = 1200;
-constexpr size_t longest_function = 16'000;
+constexpr size_t longest_function = 10'000;
 constexpr size_t usual_stretch = 3000;
 constexpr size_t shortest_stretch = 1000;
 
