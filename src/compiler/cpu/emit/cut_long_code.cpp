@@ -1,5 +1,6 @@
 #include "compiler/cpu/emit/cut_long_code.hpp"
 
+#include "compiler/common/code_options.hpp"
 #include "compiler/common/pipeline.hpp"
 #include <llvm/ADT/PostOrderIterator.h>
 #include <llvm/Analysis/PostDominators.h>
@@ -16,7 +17,8 @@ using namespace llvm;
 constexpr size_t longest_block = 1200;
 constexpr size_t longest_function = 10'000;
 constexpr size_t usual_stretch = 3000;
-constexpr size_t shortest_stretch = 1000;
+/// Under -cl-weft-keep-calls, so that small kernels test the cuts too.
+constexpr size_t tested_stretch = 120;
 
 /// Returns the new blocks.
 SmallVector<BasicBlock*> split(Function& function) {
@@ -37,7 +39,8 @@ SmallVector<BasicBlock*> split(Function& function) {
 
 class StretchFinder {
 public:
-  explicit StretchFinder(Function& function) : dominators_(function), exits_(function) {
+  StretchFinder(Function& function, size_t stretch)
+      : dominators_(function), exits_(function), stretch_(stretch) {
     for (const BasicBlock& block : function)
       sizes_[&block] = block.size();
   }
@@ -47,7 +50,7 @@ public:
   SmallVector<BasicBlock*> take_from(BasicBlock* first) {
     SetVector<BasicBlock*> blocks;
     size_t size = 0, good_blocks = 0, good_size = 0;
-    for (BasicBlock* start = first; good_size < usual_stretch;) {
+    for (BasicBlock* start = first; good_size < stretch_;) {
       const DomTreeNode* const after = exits_[start]->getIDom();
       BasicBlock* const end = after ? after->getBlock() : nullptr;
       if (!end || blocks.contains(end) || !add_until(start, end, first, blocks, size))
@@ -61,7 +64,7 @@ public:
         good_size = size;
       }
     }
-    if (good_size < shortest_stretch)
+    if (good_size < stretch_ / 3)
       return {};
     const ArrayRef<BasicBlock*> stretch = blocks.getArrayRef().take_front(good_blocks);
     taken_.insert_range(stretch);
@@ -75,8 +78,7 @@ private:
     for (blocks.insert(start); next < blocks.size(); ++next) {
       BasicBlock* const block = blocks[next];
       size += sizes_.lookup(block);
-      if (size > 2 * usual_stretch || taken_.contains(block) ||
-          !dominators_.dominates(first, block))
+      if (size > 2 * stretch_ || taken_.contains(block) || !dominators_.dominates(first, block))
         return false;
       for (BasicBlock* successor : successors(block))
         if (successor != end)
@@ -87,6 +89,7 @@ private:
 
   DominatorTree dominators_;
   PostDominatorTree exits_;
+  size_t stretch_;
   DenseMap<const BasicBlock*, size_t> sizes_;
   DenseSet<const BasicBlock*> taken_;
 };
@@ -100,14 +103,15 @@ void split_long_blocks(Function& function) {
 }
 
 void outline_stretches(Function& function) {
-  const auto is_long = [&] { return function.getInstructionCount() > longest_function; };
+  const bool is_test = recorded_options(*function.getParent()).keep_calls != 0;
+  const auto is_long = [&] { return is_test || function.getInstructionCount() > longest_function; };
   if (is_long())
     run_function_passes(function, "early-cse,simplifycfg,adce");
   if (!is_long())
     return;
   split(function);
   function.front().splitBasicBlock(function.front().getFirstNonPHIOrDbgOrAlloca());
-  StretchFinder finder(function);
+  StretchFinder finder(function, is_test ? tested_stretch : usual_stretch);
   std::vector<SmallVector<BasicBlock*>> stretches;
   const ReversePostOrderTraversal<Function*> order(&function);
   for (BasicBlock* block : drop_begin(order))

@@ -22,6 +22,10 @@ public:
       for (Instruction& instruction : *block)
         if (is_mask(&instruction))
           masks_.push_back(&instruction);
+    builder_.SetInsertPointPastAllocas(&function);
+    for (Argument& parameter : function.args())
+      if (is_mask(&parameter))
+        wide_[&parameter] = builder_.CreateSExt(&parameter, wide_type(&parameter));
   }
 
   void run() {
