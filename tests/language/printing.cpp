@@ -47,6 +47,22 @@ TEST_F(Printing, AFormatFromABuffer) {
             "5 is five");
 }
 
+TEST_F(Printing, OnTheCpuEachWorkItemsLinesStayTogether) {
+  if (info<cl_device_type>(clGetDeviceInfo, device, CL_DEVICE_TYPE) != CL_DEVICE_TYPE_CPU)
+    GTEST_SKIP() << "the lanes of a warp print in turns";
+  std::string expected;
+  for (int item = 0; item < 32; ++item)
+    expected += std::to_string(item) + ":aa ";
+  EXPECT_EQ(output_of(R"(kernel void k(int count) {
+      printf("%d:", (int)get_global_id(0));
+      for (int i = 0; i < count; ++i)
+        printf("a");
+      printf(" ");
+    })",
+                      32, 2),
+            expected);
+}
+
 TEST_F(Printing, AFullBufferDropsWholeLines) {
   constexpr size_t length = 1'000'000, lines = 20;
   std::vector<char> line(length + 1, 'x');

@@ -37,11 +37,11 @@ TEST_F(Spirv, WhatClangWritesRuns) {
       barrier(CLK_LOCAL_MEM_FENCE);
       atomic_add(out + i / 2, shared[3 - get_local_id(0)]);
     })";
-  for (const char* options : {"-O0", "-O2", "-O1 -g"}) {
+  for (const auto& [level, debug] : {std::pair{"-O0", false}, {"-O2", false}, {"-O1", true}}) {
     const auto out = filled<int>(2), zeros = filled<int>(4, 9);
-    run(kernel_of(load(compile(source, options))), {4}, {4}, out, zeros, Local{16});
-    EXPECT_EQ(read(out), (std::vector{20 + 16, 10 + 6})) << options;
-    EXPECT_EQ(read(zeros), std::vector<int>(4)) << options;
+    run(kernel_of(load(compile(source, level, debug))), {4}, {4}, out, zeros, Local{16});
+    EXPECT_EQ(read(out), (std::vector{20 + 16, 10 + 6})) << level;
+    EXPECT_EQ(read(zeros), std::vector<int>(4)) << level;
   }
 }
 

@@ -3,8 +3,9 @@
 #include <fmt/format.h>
 #include <spirv-tools/libspirv.hpp>
 
-#include <cstdio>
 #include <fstream>
+#include <spawn.h>
+#include <sys/wait.h>
 #include <unistd.h>
 
 namespace weft::test {
@@ -114,21 +115,25 @@ Words Spirv::assemble(const Assembly& parts) {
   return words;
 }
 
-Words Spirv::compile(const std::string& source, const std::string& options) {
-  const std::filesystem::path file =
-      std::filesystem::temp_directory_path() / fmt::format("weft-spirv-{}.cl", getpid());
-  std::ofstream(file) << source;
-  setenv("WEFT_TEST_SOURCE", file.c_str(), 1);
-  const std::string command =
-      CLANG " --target=spirv64 -c -o - \"$WEFT_TEST_SOURCE\" -cl-std=CL3.0 " + options;
-  FILE* const clang = popen(command.c_str(), "r");
-  Words words;
-  for (uint32_t word = 0; clang && std::fread(&word, sizeof word, 1, clang) == 1;)
-    words.push_back(word);
-  const bool failed = !clang || pclose(clang) != 0;
-  std::filesystem::remove(file);
-  if (failed)
-    throw std::runtime_error("this failed: " + command);
+Words Spirv::compile(const std::string& source, const char* level, bool debug) {
+  const std::string stem =
+      std::filesystem::temp_directory_path() / fmt::format("weft-spirv-{}", getpid());
+  const std::string input = stem + ".cl", output = stem + ".spv";
+  std::ofstream(input) << source;
+  const char* arguments[] = {
+      CLANG, "--target=spirv64", "-cl-std=CL3.0", level, debug ? "-g" : "-g0", "-c", input.c_str(),
+      "-o",  output.c_str(),     nullptr};
+  pid_t clang = 0;
+  int status = -1;
+  if (posix_spawnp(&clang, CLANG, nullptr, nullptr, const_cast<char**>(arguments), environ) == 0)
+    waitpid(clang, &status, 0);
+  std::filesystem::remove(input);
+  if (status != 0)
+    throw std::runtime_error(CLANG " made no SPIR-V");
+  Words words(std::filesystem::file_size(output) / sizeof(uint32_t));
+  std::ifstream(output, std::ios::binary)
+      .read(reinterpret_cast<char*>(words.data()), std::ssize(words) * 4);
+  std::filesystem::remove(output);
   return words;
 }
 

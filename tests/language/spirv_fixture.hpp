@@ -24,7 +24,7 @@ protected:
   /// Throws unless Khronos's validator accepts the module.
   static Words assemble(const Assembly& parts);
   /// With Clang's own SPIR-V back end.
-  static Words compile(const std::string& source, const std::string& options);
+  static Words compile(const std::string& source, const char* level, bool debug = false);
 
   Program load(const Words& words);
   Kernel kernel_of(cl_program program, const char* name = "k");

@@ -53,6 +53,20 @@ TEST_F(SubGroupSizes, ALocalSizeAndANumberDecideTheSize) {
   EXPECT_EQ(counted(required, {6, 2}, {}), 4);
 }
 
+TEST_F(SubGroupSizes, ANumberAloneDecidesTheLocalSize) {
+  const Kernel required = kernel_of(counter("OpExecutionMode %k SubgroupSize 4\n"
+                                            "OpExecutionMode %k SubgroupsPerWorkgroup 3"));
+  EXPECT_EQ(query(required, CL_KERNEL_LOCAL_SIZE_FOR_SUB_GROUP_COUNT, 3), 12);
+  EXPECT_EQ(query(required, CL_KERNEL_LOCAL_SIZE_FOR_SUB_GROUP_COUNT, 2), 0);
+  const auto out = filled<uint32_t>(1);
+  run(required, {24}, {}, out);
+  EXPECT_EQ(read(out)[0], 4);
+  const size_t global = 24, local = 8;
+  EXPECT_EQ(
+      clEnqueueNDRangeKernel(queue, required, 1, nullptr, &global, &local, 0, nullptr, nullptr),
+      CL_INVALID_WORK_GROUP_SIZE);
+}
+
 TEST_F(SubGroupSizes, WhatCannotBeHadIsABuildError) {
   expect_refusal(counter("OpExecutionMode %k SubgroupSize 12"), "a sub-group size of 12");
   expect_refusal(source("__attribute__((intel_reqd_sub_group_size(64))) kernel void k() {}"),
