@@ -1,14 +1,23 @@
 find_package(CLI11 REQUIRED)
+find_library(WEFT_SPIRV_TOOLS SPIRV-Tools REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(weft-random-kernels ${sources})
-target_link_libraries(weft-random-kernels PRIVATE weft_test_support fmt::fmt-header-only CLI11::CLI11)
+target_link_libraries(weft-random-kernels PRIVATE weft_test_support fmt::fmt-header-only CLI11::CLI11
+                                                  ${WEFT_SPIRV_TOOLS})
 # The host must round each operation by itself.
 target_compile_options(weft-random-kernels PRIVATE -ffp-contract=off)
 set_source_files_properties(main.cpp statements.cpp expressions.cpp generate.cpp print.cpp ways.cpp
-                            functions.cpp detours.cpp spelling.cpp
+                            functions.cpp detours.cpp spelling.cpp spirv.cpp
                             PROPERTIES COMPILE_OPTIONS -O0)
-add_dependencies(weft-random-kernels weft_mock_cuda weft_mock_nvml)
+add_dependencies(weft-random-kernels weft_mock_cuda weft_mock_nvml weft-clang-spirv)
+
+find_package(LLVM 22.1 REQUIRED CONFIG HINTS /usr/lib/llvm-22)
+add_executable(weft-clang-spirv clang/main.cpp)
+target_include_directories(weft-clang-spirv PRIVATE "${PROJECT_SOURCE_DIR}/src")
+target_include_directories(weft-clang-spirv SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
+target_link_libraries(weft-clang-spirv PRIVATE weft_builtins ${WEFT_CLANG_LIBRARY} LLVM)
+target_compile_options(weft-clang-spirv PRIVATE -O0)
 
 # CI's slice. Each way has seeds of its own.
 function(weft_random_slice name way first count)

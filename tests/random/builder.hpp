@@ -18,7 +18,8 @@ struct Wishes {
   bool mergeable = false;     ///< Enough groups for a GPU to merge them, and a launch for each form
   bool huge_memory = false;   ///< A buffer may have more than 2 GiB
   bool divides_by_zero = true;
-  bool calls = false; ///< Parts of the kernel lie in other functions
+  bool has_own_sub_groups = false; ///< The kernel requires their size, which is at most the usual
+  bool calls = false;              ///< Parts of the kernel lie in other functions
 };
 
 Expression constant(Type type, Word value);

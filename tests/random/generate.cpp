@@ -5,6 +5,7 @@
 #include "statements.hpp"
 
 #include <algorithm>
+#include <bit>
 
 namespace weft::random {
 namespace {
@@ -209,6 +210,12 @@ Program generate(uint32_t seed, const Wishes& wishes) {
   b.company =
       b.pick({Company::alone, Company::alone, Company::alone, Company::local_ids, Company::barriers,
               Company::barriers, Company::sub_groups, Company::sub_groups});
+  if (wishes.has_own_sub_groups) {
+    b.company = Company::sub_groups;
+    b.program.requires_sub_group_size = true;
+    b.program.sub_group_size =
+        wishes.sub_group_size >> b.below(std::bit_width(wishes.sub_group_size));
+  }
   b.has_exact_floats = !wishes.hot || b.chance(75);
   b.program.options = b.has_exact_floats ? "-cl-std=CL3.0 -cl-fp32-correctly-rounded-divide-sqrt"
                                          : "-cl-std=CL3.0 -cl-fast-relaxed-math";

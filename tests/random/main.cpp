@@ -4,6 +4,7 @@
 #include "print.hpp"
 #include "reduce.hpp"
 #include "runner.hpp"
+#include "spirv.hpp"
 #include "worker.hpp"
 
 #include <CLI/CLI.hpp>
@@ -41,7 +42,7 @@ public:
     }
     const auto [first, last] = request_.seeds;
     uint32_t seed = first;
-    unsigned failures = 0;
+    unsigned failures = 0, left_out = 0;
     for (; request_.prints && seed <= last; ++seed)
       fmt::print("{}\n", report_of(program_for(seed)));
     const auto deadline = std::chrono::steady_clock::now() + std::chrono::seconds(request_.seconds);
@@ -63,19 +64,28 @@ public:
         break;
       }
       worker.stop();
+      if (const std::string excuse = fault_of_clang(program_for(seed - 1)); !excuse.empty()) {
+        fmt::print("{}: seed {} is left out. {}\n", way_.name, seed - 1, excuse);
+        ++left_out;
+        continue;
+      }
       ++failures;
       report(seed - 1, failure);
     }
-    if (!request_.prints)
-      fmt::print("{}: seeds {} to {}: {} agree, {} fail\n", way_.name, first, seed - 1,
-                 seed - first - failures, failures);
-    return failures == 0 ? 0 : 1;
+    if (request_.prints)
+      return 0;
+    const unsigned agreeing = seed - first - failures - left_out;
+    fmt::print("{}: seeds {} to {}: {} agree, {} fail{}\n", way_.name, first, seed - 1, agreeing,
+               failures, left_out == 0 ? "" : fmt::format(", {} left out", left_out));
+    return failures == 0 && agreeing > 0 ? 0 : 1;
   }
 
 private:
   Program program_for(uint32_t seed) const {
     Program program = generate(seed, wishes_);
     program.options += " " + way_.options[seed % way_.options.size()];
+    if (way_.through_spirv)
+      program.spirv_level = seed % 2 == 0 ? "-O0" : "-O2";
     if (!request_.unverified)
       program.options += " -cl-weft-verify-facts";
     return program;
@@ -106,7 +116,7 @@ private:
     };
     const Program small = reduce(program_for(seed), [&](const Program& candidate) {
       const std::string own = failure_of(candidate);
-      if (kind_of(own) != kind_of(failure))
+      if (kind_of(own) != kind_of(failure) || !fault_of_clang(candidate).empty())
         return false;
       failure = own;
       return true;
@@ -126,7 +136,7 @@ int run(int argc, char** argv) {
   std::string help = "ways:";
   for (const Way& way : ways()) {
     names.push_back(way.name);
-    help += fmt::format("\n  {:12}{}", way.name, way.description);
+    help += fmt::format("\n  {:16}{}", way.name, way.description);
   }
   CLI::App app("Compares random kernels on Weft with their evaluation on the host.");
   app.footer(help);

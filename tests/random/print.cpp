@@ -30,6 +30,25 @@ const std::map<Op, const char*> functions{
     {Op::popcount, "popcount"}, {Op::abs, "abs"},       {Op::sqrt, "sqrt"},
     {Op::floor, "floor"},       {Op::fma, "fma"}};
 
+/// Clang 22's SPIR-V back end takes the operand of `convert_`, between integers, to be signed
+/// whenever the result is unsigned, and the other way round.
+bool is_misread_by_clang(const Expression& conversion) {
+  const Type from = conversion.operands[0].type, to = conversion.type;
+  return from.is_integer() && from.kind == to.kind &&
+         (to.width > 1 || conversion.op == Op::convert_sat || conversion.careful);
+}
+
+std::string convert_for_clang(const Expression& conversion, std::string operand) {
+  const Type from = conversion.operands[0].type, to = conversion.type;
+  if (to.bits < from.bits && (conversion.op == Op::convert_sat || conversion.careful)) {
+    const Word highest = ~Word{0} >> (64 - to.bits + (to.is_signed() ? 1 : 0));
+    operand = format("clamp({}, {}, {})", operand, literal(from, to.is_signed() ? ~highest : 0),
+                     literal(from, highest));
+  }
+  const Type opposite = to.as(to.is_signed() ? Type::unsigned_integer : Type::signed_integer);
+  return format("as_{}(convert_{}({}))", name_of(to), name_of(opposite), operand);
+}
+
 class Printer {
 public:
   explicit Printer(const Program& program) : program_(program), usage_(usage_of(program)) {}
@@ -48,8 +67,12 @@ public:
     }
     print(program_.body);
     return format(
-        "#pragma OPENCL FP_CONTRACT OFF\n{}{}kernel void k({}) {{\n{}{}}}\n",
-        fmt::join(preamble_, ""), definitions_.text(), fmt::join(parameters, ", "),
+        "#pragma OPENCL FP_CONTRACT OFF\n{}{}{}kernel void k({}) {{\n{}{}}}\n",
+        fmt::join(preamble_, ""), definitions_.text(),
+        program_.requires_sub_group_size
+            ? format("__attribute__((intel_reqd_sub_group_size({})))\n", program_.sub_group_size)
+            : "",
+        fmt::join(parameters, ", "),
         draws_tickets_
             ? format("  local atomic_uint counter[1];\n  local uint holders[{}];\n", largest_group)
             : "",
@@ -180,6 +203,8 @@ private:
       return format("({})({} ? {} : {})", name, operands[0], operands[1], operands[2]);
     case Op::convert:
     case Op::convert_sat:
+      if (program_.spirv_level && is_misread_by_clang(expression))
+        return convert_for_clang(expression, operands[0]);
       if (expression.op == Op::convert_sat || expression.careful)
         return format("convert_{}_sat({})", name, operands[0]);
       return format(fmt::runtime(type.width == 1 ? "({}){}" : "convert_{}({})"), name, operands[0]);
@@ -435,6 +460,8 @@ std::string source_of(const Program& program) {
 std::string report_of(const Program& program) {
   const Usage usage = usage_of(program);
   std::string text = format("// seed {}, options: {}\n", program.seed, program.options);
+  if (program.spirv_level)
+    text += format("// through Clang's SPIR-V at {}\n", *program.spirv_level);
   for (size_t index = 0; index < program.objects.size(); ++index) {
     const Object& object = program.objects[index];
     if (usage.objects[index] && object.passing != Object::declared)

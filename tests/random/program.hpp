@@ -214,7 +214,9 @@ constexpr unsigned largest_group = 256;
 struct Program {
   uint32_t seed = 0;
   unsigned sub_group_size = 1;
+  bool requires_sub_group_size = false;
   std::string options;
+  std::optional<std::string> spirv_level; ///< If it goes through SPIR-V, Clang's -O option
   std::vector<Variable> variables;
   std::vector<Object> objects;
   Block body;

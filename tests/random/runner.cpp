@@ -7,6 +7,7 @@
 #include <fmt/format.h>
 
 #include "spelling.hpp"
+#include "spirv.hpp"
 #include <cmath>
 #include <cstring>
 #include <map>
@@ -114,6 +115,14 @@ std::string first_difference(const Object& object, const Bytes& got, const Bytes
   return "";
 }
 
+test::Program create(const test::Session& session, const Program& program) {
+  if (!program.spirv_level)
+    return session.source(source_of(program));
+  const Words module = spirv_of(program);
+  return test::Program(clCreateProgramWithIL(session.context, module.data(),
+                                             std::span(module).size_bytes(), Checked()));
+}
+
 test::Sizes sizes_of(const Size3& sizes, const Launch& launch) {
   return {sizes.begin(), sizes.begin() + launch.dimensions};
 }
@@ -158,7 +167,7 @@ std::string Runner::compare(const Program& program) const {
 
 std::string Runner::run(const Program& program,
                         const std::vector<std::vector<Bytes>>& expected) const {
-  const test::Program built = session_.source(source_of(program));
+  const test::Program built = create(session_, program);
   if (clBuildProgram(built, 0, nullptr, (program.options + " -w").c_str(), nullptr, nullptr) !=
       CL_SUCCESS)
     return "the build failed\n" + session_.build_log(built);

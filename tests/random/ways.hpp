@@ -17,6 +17,7 @@ struct Way {
   /// The seed chooses one of these to add to a program's options.
   std::vector<std::string> options{""};
   Wishes wishes{};
+  bool through_spirv = false;
 };
 
 std::span<const Way> ways();
