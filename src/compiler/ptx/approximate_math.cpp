@@ -45,8 +45,8 @@ Value* approximate_each(Instruction& exact, ArrayRef<Value*> operands) {
 
 } // namespace
 
-void approximate_math(Function& entry) {
-  for (Instruction& instruction : make_early_inc_range(instructions(entry))) {
+void approximate_math(Function& function) {
+  for (Instruction& instruction : make_early_inc_range(instructions(function))) {
     const auto* operation = dyn_cast<FPMathOperator>(&instruction);
     if (!operation || !instruction.getType()->getScalarType()->isFloatTy() ||
         (operation->getFPAccuracy() < worst_ulps && !operation->hasApproxFunc()))

@@ -1,9 +1,11 @@
 #include "compiler/ptx/backend.hpp"
 
 #include "artifact/ptx_launch.hpp"
+#include "artifact/ptx_target.hpp"
 #include "compiler/common/claims.hpp"
 #include "compiler/common/pipeline.hpp"
 #include "compiler/common/primitives.hpp"
+#include "compiler/ptx/functions.hpp"
 #include "compiler/ptx/grid_header.hpp"
 #include "compiler/ptx/machine.hpp"
 #include "compiler/ptx/merge/merge_groups.hpp"
@@ -13,6 +15,7 @@
 #include <fmt/format.h>
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/IR/DebugInfo.h>
+#include <llvm/IR/InstIterator.h>
 
 namespace weft::compiler::ptx {
 
@@ -29,21 +32,23 @@ constexpr StringLiteral simplify =
     "scalarizer<min-bits=32>,loop-mssa(licm,loop-rotate),simplifycfg,"
     "instcombine<no-verify-fixpoint>,loop(indvars))";
 
-/// Tools show this name, so it is the kernel's wherever PTX allows that.
-std::string entry_name(StringRef kernel) {
-  std::string name = kernel.str();
-  for (char& letter : name)
-    if (!isAlnum(letter))
-      letter = '_';
-  const bool reserved = name == "_" || name == "WARP_SZ" || name == "function_name" ||
-                        name == "inlined_at" || isDigit(name.front());
-  return reserved ? "_" + name : name;
+bool has_inline_ptx(const Module& module) {
+  const auto is_inline_ptx = [](const Instruction& instruction) {
+    const auto* call = dyn_cast<CallInst>(&instruction);
+    return call && call->isInlineAsm();
+  };
+  return !module.getModuleInlineAsm().empty() || any_of(module, [&](const Function& function) {
+    return any_of(instructions(function), is_inline_ptx);
+  });
 }
 
-/// An image takes more room than the pointer that applications count it as. So the parameters may
-/// pass 4 KiB, which PTX 8.1 is the first to allow.
-Target target_for(const KernelInfo& kernel, Target target) {
-  if (kernel.argument_block_size > max_argument_block)
+/// Only inline PTX can need all that the card and its driver have. Other code is the same for every
+/// driver.
+Target target_for(const LoweredKernel& kernel, const Target& card) {
+  Target target = has_inline_ptx(*kernel.module) ? card : plain_ptx_target(card);
+  // An image takes more room than the pointer that applications count it as. So the parameters may
+  // pass 4 KiB, which PTX 8.1 is the first to allow.
+  if (kernel.info.argument_block_size > max_argument_block)
     target.features = std::max<std::string>(target.features, "+ptx81");
   return target;
 }
@@ -75,15 +80,18 @@ Function& retarget(LoweredKernel& kernel, const Variant& variant, const TargetMa
   module.setTargetTriple(machine.getTargetTriple());
   module.setDataLayout(machine.createDataLayout());
   entry.setName(entry_name(kernel.info.name));
-  if (kernel.info.flushes_denormals)
-    entry.addFnAttr("denormal-fp-math-f32", "preserve-sign,preserve-sign");
   bound_block(entry, variant, kernel.max_registers);
   split_on_textures(entry);
-  lower_meetings(entry);
-  lower_primitives(entry, variant);
-  order_atomics(entry);
-  if (!kernel.reproducible)
-    approximate_math(entry);
+  for (Function* function : callees_first(entry)) {
+    if (kernel.info.flushes_denormals)
+      function->addFnAttr("denormal-fp-math-f32", "preserve-sign,preserve-sign");
+    split_warps(*function, kernel.info.sub_group_size);
+    lower_meetings(*function);
+    lower_primitives(*function, variant);
+    order_atomics(*function);
+    if (!kernel.reproducible)
+      approximate_math(*function);
+  }
   return entry;
 }
 
@@ -92,28 +100,30 @@ void optimise(Function& entry, const Variant& variant, TargetMachine& machine) {
   run_passes(module, simplify, &machine);
   if (variant.has(Fact::distinct_buffers))
     mark_read_only_buffers(entry);
-  request_unrolling(entry);
+  for (Function* function : callees_first(entry))
+    request_unrolling(*function);
   run_passes(module, "default<O3>", &machine);
 }
 
 /// The steps that would keep groups from being merged. Returns the bytes of the local variables.
 uint32_t finish(Function& entry) {
-  keep_null_pointers(entry);
-  keep_denormal_sums(entry);
+  for (Function* function : callees_first(entry)) {
+    keep_null_pointers(*function);
+    keep_denormal_sums(*function);
+  }
   lower_claims(entry, [](IRBuilder<>& builder) {
     return read_header(builder, builder.getPtrTy(global_space),
                        offsetof(GridHeader, printf_buffer));
   });
-  return lay_out_shared_memory(entry);
-}
-
-Function& only_function(Module& module) {
-  return *find_if(module, [](const Function& function) { return !function.isDeclaration(); });
+  const uint32_t local_memory = lay_out_shared_memory(entry);
+  read_header_for_callees(entry);
+  pass_values_down(entry);
+  return local_memory;
 }
 
 template <auto Pass>
 void on_kernel(Module& module) {
-  Pass(only_function(module));
+  Pass(entry_of(module));
 }
 
 } // namespace
@@ -121,7 +131,7 @@ void on_kernel(Module& module) {
 KernelCode generate(LoweredKernel kernel, const CodeRequest& request) {
   Module& module = *kernel.module;
   const std::unique_ptr<TargetMachine> machine =
-      make_machine(target_for(kernel.info, request.target), kernel.optimise);
+      make_machine(target_for(kernel, request.target), kernel.optimise);
   const Function* const sampling = module.getFunction(symbol_of(Primitive::read_texture));
   const bool uses_textures = sampling && !sampling->use_empty();
   Function& entry = retarget(kernel, request.variant, *machine);
@@ -140,7 +150,7 @@ KernelCode generate(LoweredKernel kernel, const CodeRequest& request) {
   // Tools that look at a kernel's lines should also see the blocks that the program asked for.
   if (kernel.optimise && kernel.vectorise && !kernel.debug && request.variant.has(Fact::small_ids))
     for (const MergedForm& form : merged_forms(entry, *machine)) {
-      const uint32_t local_memory = finish(only_function(*form.module));
+      const uint32_t local_memory = finish(entry_of(*form.module));
       code.merged.push_back({emit(*form.module, *machine), form.groups, local_memory});
     }
   code.local_memory = finish(entry);
@@ -156,14 +166,19 @@ std::vector<NamedPass> named_passes() {
   return {
       {"ptx-keep-only-lines", keep_only_lines},
       {"ptx-make-entry", on_kernel<make_entry>},
+      {"ptx-split-warps-8", [](Module& module) { split_warps(entry_of(module), 8); }},
       {"ptx-lower-meetings", on_kernel<lower_meetings>},
       {"ptx-keep-null-pointers", on_kernel<keep_null_pointers>},
       {"ptx-keep-denormal-sums", on_kernel<keep_denormal_sums>},
-      {"ptx-lower-primitives", [](Module& module) { lower_primitives(only_function(module), {}); }},
+      {"ptx-lower-primitives",
+       [](Module& module) {
+         for (Function* function : callees_first(entry_of(module)))
+           lower_primitives(*function, {});
+       }},
       {"ptx-lower-primitives-16x4",
        [](Module& module) {
-         lower_primitives(only_function(module), {.local_size = {16, 4, 1},
-                                                  .facts = {Fact::zero_offset, Fact::small_ids}});
+         lower_primitives(entry_of(module), {.local_size = {16, 4, 1},
+                                             .facts = {Fact::zero_offset, Fact::small_ids}});
        }},
       {"ptx-split-on-textures", on_kernel<split_on_textures>},
       {"ptx-order-atomics", on_kernel<order_atomics>},
@@ -172,10 +187,11 @@ std::vector<NamedPass> named_passes() {
       {"ptx-request-unrolling", on_kernel<request_unrolling>},
       {"ptx-merge-two-groups",
        [](Module& module) {
-         if (is_mergeable(only_function(module)))
-           merge_groups(only_function(module), 0, 2, 1);
+         if (is_mergeable(entry_of(module)))
+           merge_groups(entry_of(module), 0, 2, 1);
        }},
       {"ptx-lay-out-shared-memory", on_kernel<lay_out_shared_memory>},
+      {"ptx-finish", on_kernel<finish>},
   };
 }
 

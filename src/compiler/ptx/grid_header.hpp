@@ -9,12 +9,13 @@
 namespace weft::compiler::ptx {
 
 /// Reads the GridHeader field at `offset`. A narrower integer type gives the field's low bits.
-inline llvm::LoadInst* read_header(llvm::IRBuilder<>& builder, llvm::Type* type, size_t offset) {
-  llvm::Function* entry = builder.GetInsertBlock()->getParent();
-  llvm::Value* header = entry->getArg(entry->arg_size() - 1);
-  return builder.CreateAlignedLoad(
-      type, builder.CreateConstInBoundsGEP1_64(builder.getInt8Ty(), header, offset),
-      llvm::commonAlignment(llvm::Align(alignof(GridHeader)), offset));
-}
+///
+/// Only the entry has the header, and passing its address on would copy it to each thread's stack.
+/// So in a callee this calls a pure placeholder, until read_header_for_callees.
+llvm::Instruction* read_header(llvm::IRBuilder<>& builder, llvm::Type* type, size_t offset);
+
+/// Replaces the placeholders by loads at the start of the entry. The callees then use values that
+/// are not theirs, so pass_values_down must follow.
+void read_header_for_callees(llvm::Function& entry);
 
 } // namespace weft::compiler::ptx

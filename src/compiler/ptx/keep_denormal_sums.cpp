@@ -68,11 +68,11 @@ bool may_flush(const AtomicRMWInst& update) {
 
 } // namespace
 
-void keep_denormal_sums(Function& entry) {
-  if (entry.getDenormalMode(APFloat::IEEEsingle()).inputsAreZero())
+void keep_denormal_sums(Function& function) {
+  if (function.getDenormalMode(APFloat::IEEEsingle()).inputsAreZero())
     return;
   SmallVector<AtomicRMWInst*> sums;
-  for (Instruction& instruction : instructions(entry))
+  for (Instruction& instruction : instructions(function))
     if (auto* update = dyn_cast<AtomicRMWInst>(&instruction); update && may_flush(*update))
       sums.push_back(update);
   for (AtomicRMWInst* sum : sums)

@@ -27,16 +27,17 @@ void guard(AddrSpaceCastInst& cast) {
 
 } // namespace
 
-void keep_null_pointers(Function& entry) {
-  Constant* const flat = ConstantPointerNull::get(PointerType::get(entry.getContext(), flat_space));
+void keep_null_pointers(Function& function) {
+  Constant* const flat =
+      ConstantPointerNull::get(PointerType::get(function.getContext(), flat_space));
   Constant* const local =
-      ConstantPointerNull::get(PointerType::get(entry.getContext(), local_space));
+      ConstantPointerNull::get(PointerType::get(function.getContext(), local_space));
   ConstantExpr::getAddrSpaceCast(flat, local->getType())->replaceAllUsesWith(local);
   ConstantExpr::getAddrSpaceCast(local, flat->getType())->replaceAllUsesWith(flat);
-  fold_choices_of_null(entry, flat_space);
+  fold_choices_of_null(function, flat_space);
 
-  expose_uses(local_variables(*entry.getParent()));
-  for (Instruction& instruction : instructions(entry))
+  expose_uses(local_variables(*function.getParent()));
+  for (Instruction& instruction : instructions(function))
     if (auto* cast = dyn_cast<AddrSpaceCastInst>(&instruction))
       if (cast->getSrcAddressSpace() == local_space || cast->getDestAddressSpace() == local_space)
         guard(*cast);

@@ -12,12 +12,12 @@ using namespace llvm;
 namespace {
 
 /// Whether a local address is ever used as a value, and not only to reach memory.
-bool looks_at_addresses(const Function& entry) {
+bool looks_at_addresses(const Function& function) {
   const auto is_local = [](const Value* value) {
     return value->getType()->isPtrOrPtrVectorTy() &&
            value->getType()->getPointerAddressSpace() == local_space;
   };
-  return any_of(instructions(entry), [&](const Instruction& user) {
+  return any_of(instructions(function), [&](const Instruction& user) {
     if (isa<StoreInst>(user))
       return is_local(user.getOperand(0));
     return isa<ICmpInst, PtrToIntInst, InsertValueInst, InsertElementInst>(user) &&
@@ -46,7 +46,7 @@ uint32_t lay_out_shared_memory(Function& entry) {
                                     GlobalValue::NotThreadLocal, local_space);
   shared->setAlignment(Align(std::max(max_alignment, ranked.begin()->first)));
 
-  uint64_t used = looks_at_addresses(entry) ? 1 : 0;
+  uint64_t used = any_of(module, looks_at_addresses) ? 1 : 0;
   for (const auto& [alignment, variable] : ranked) {
     Value* offset = nullptr;
     if (const std::optional<LocalArgument> argument = local_argument(*variable)) {

@@ -26,8 +26,8 @@ constexpr Registers block_ids{Intrinsic::nvvm_read_ptx_sreg_ctaid_x,
 
 class Lowering {
 public:
-  Lowering(Function& entry, const Variant& variant)
-      : entry_(entry), variant_(variant), builder_(entry.getContext()),
+  Lowering(Function& function, const Variant& variant)
+      : function_(function), variant_(variant), builder_(function.getContext()),
         id_type_(builder_.getIntNTy(variant.has(Fact::small_ids) ? 32 : 64)) {}
 
   Value* lower(CallInst& call, Primitive primitive) {
@@ -134,11 +134,11 @@ private:
   Value* block_id(uint64_t dimension) { return builder_.CreateIntrinsic(block_ids[dimension], {}); }
 
   Value* field(size_t offset, uint64_t dimension) {
-    LoadInst* value = read_header(builder_, id_type_, offset + dimension * sizeof(uint64_t));
+    Instruction* value = read_header(builder_, id_type_, offset + dimension * sizeof(uint64_t));
     if (variant_.has(Fact::small_ids))
-      value->setMetadata(
-          LLVMContext::MD_range,
-          MDBuilder(entry_.getContext()).createRange(APInt(32, 0), APInt(32, small_id_limit + 1)));
+      value->setMetadata(LLVMContext::MD_range,
+                         MDBuilder(function_.getContext())
+                             .createRange(APInt(32, 0), APInt(32, small_id_limit + 1)));
     return value;
   }
 
@@ -147,7 +147,7 @@ private:
     return builder_.CreateAdd(left, right, "", true, variant_.has(Fact::small_ids));
   }
 
-  Function& entry_;
+  Function& function_;
   const Variant& variant_;
   IRBuilder<> builder_;
   IntegerType* id_type_;
@@ -155,9 +155,9 @@ private:
 
 } // namespace
 
-void lower_primitives(Function& entry, const Variant& variant) {
-  Lowering lowering(entry, variant);
-  for (Instruction& instruction : make_early_inc_range(instructions(entry))) {
+void lower_primitives(Function& function, const Variant& variant) {
+  Lowering lowering(function, variant);
+  for (Instruction& instruction : make_early_inc_range(instructions(function))) {
     auto* call = dyn_cast<CallInst>(&instruction);
     StringRef name = call && call->getCalledFunction() ? call->getCalledFunction()->getName() : "";
     // Clang took the intrinsics that built-ins name for ordinary functions, which are convergent.
@@ -166,7 +166,7 @@ void lower_primitives(Function& entry, const Variant& variant) {
       call->setCallingConv(CallingConv::C);
       Function& callee = *call->getCalledFunction();
       callee.setCallingConv(CallingConv::C);
-      callee.setAttributes(Intrinsic::getAttributes(entry.getContext(), callee.getIntrinsicID(),
+      callee.setAttributes(Intrinsic::getAttributes(function.getContext(), callee.getIntrinsicID(),
                                                     callee.getFunctionType()));
     }
     const std::optional<Primitive> primitive = primitive_of(instruction);

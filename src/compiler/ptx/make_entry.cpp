@@ -1,4 +1,5 @@
 #include "artifact/ptx_launch.hpp"
+#include "compiler/ptx/functions.hpp"
 #include "compiler/ptx/local_variable.hpp"
 #include "compiler/ptx/passes.hpp"
 
@@ -157,8 +158,8 @@ void set_attributes(Function& kernel, Function& entry, SpaceMapper& mapper) {
                 Align(alignof(GridHeader)));
 }
 
-void simplify_casts(Function& entry) {
-  for (Instruction& instruction : make_early_inc_range(instructions(entry))) {
+void simplify_casts(Function& function) {
+  for (Instruction& instruction : make_early_inc_range(instructions(function))) {
     auto* const cast = dyn_cast<AddrSpaceCastInst>(&instruction);
     if (!cast)
       continue;
@@ -172,24 +173,56 @@ void simplify_casts(Function& entry) {
   }
 }
 
+void copy_body(Function& from, Function& to, SpaceMapper& mapper) {
+  SmallVector<ReturnInst*> returns;
+  CloneFunctionInto(&to, &from, mapper.values, CloneFunctionChangeType::GlobalChanges, returns, "",
+                    nullptr, &mapper, &mapper);
+  simplify_casts(to);
+  for (Instruction& instruction : instructions(to))
+    if (callee_of(instruction)) {
+      cast<CallInst>(instruction).setAttributes({});
+      cast<CallInst>(instruction).setCallingConv(CallingConv::C);
+    }
+}
+
+/// Its own callees are mapped already.
+void map_callee(Function& callee, size_t number, SpaceMapper& mapper) {
+  Function& mapped = *Function::Create(
+      cast<FunctionType>(mapper.remapType(callee.getFunctionType())), GlobalValue::InternalLinkage,
+      callee_name(callee.getName(), number), callee.getParent());
+  mapper.values[&callee] = &mapped;
+  for (auto [argument, parameter] : zip(callee.args(), mapped.args())) {
+    parameter.setName(argument.getName());
+    mapper.values[&argument] = &parameter;
+  }
+  copy_body(callee, mapped, mapper);
+  mapped.setCallingConv(CallingConv::C);
+  mapped.setAttributes({});
+  mapped.addFnAttr(Attribute::NoInline);
+  mapped.setDoesNotThrow();
+  mapped.setDoesNotRecurse();
+  // It may hold inline PTX that is. LLVM drops this from the others.
+  mapped.setConvergent();
+}
+
 } // namespace
 
 Function& make_entry(Function& kernel) {
   Module& module = *kernel.getParent();
   SpaceMapper mapper;
   const SmallVector<GlobalVariable*> originals = map_globals(module, mapper);
+  const SmallVector<Function*> functions = callees_first(kernel);
+  for (const auto [number, callee] : enumerate(drop_end(functions)))
+    map_callee(*callee, number, mapper);
   Function& entry = *declare_entry(kernel, mapper);
   map_arguments(kernel, entry, mapper);
-
-  SmallVector<ReturnInst*> returns;
-  CloneFunctionInto(&entry, &kernel, mapper.values, CloneFunctionChangeType::GlobalChanges, returns,
-                    "", nullptr, &mapper, &mapper);
+  copy_body(kernel, entry, mapper);
   set_attributes(kernel, entry, mapper);
-  simplify_casts(entry);
 
   mapper.values.clear();
   entry.takeName(&kernel);
-  kernel.eraseFromParent();
+  for (Function* function : reverse(functions))
+    function->eraseFromParent();
   for (GlobalVariable* original : originals)
     original->dropAllReferences();
   for (GlobalVariable* original : originals) {

@@ -22,13 +22,13 @@ void fence_around(AtomicRMWInst& atomic) {
 
 } // namespace
 
-void order_atomics(Function& entry) {
-  LLVMContext& context = entry.getContext();
+void order_atomics(Function& function) {
+  LLVMContext& context = function.getContext();
   const SyncScope::ID work_group = context.getOrInsertSyncScopeID("workgroup");
   const SyncScope::ID block = context.getOrInsertSyncScopeID("block");
   // Nothing but the card itself uses a kernel's memory while it runs, so no scope is wider.
   const SyncScope::ID device = context.getOrInsertSyncScopeID("device");
-  for (Instruction& instruction : instructions(entry)) {
+  for (Instruction& instruction : instructions(function)) {
     const std::optional<SyncScope::ID> scope = getAtomicSyncScopeID(&instruction);
     if (!scope)
       continue;

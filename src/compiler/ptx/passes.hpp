@@ -1,4 +1,5 @@
-// The steps from a lowered kernel to PTX, in the order in which they run.
+// The steps from a lowered kernel to PTX, in the order in which they run. One that takes a
+// `function` is for the entry and for each of its callees.
 #pragma once
 
 #include "artifact/program_info.hpp"
@@ -17,12 +18,18 @@ void keep_only_lines(llvm::Module& module);
 
 /// Replaces the kernel with a PTX entry in NVPTX's address spaces, with the parameters that
 /// ptx_launch.hpp describes. Constant memory becomes global memory that is never written. Each
-/// local argument becomes a local variable of unknown size.
+/// local argument becomes a local variable of unknown size. The callees move to those spaces too.
 llvm::Function& make_entry(llvm::Function& kernel);
 
 /// If the kernel asks whether it has textures, makes that one branch between two copies of its
 /// body, so that no branch stands between the reads of a filter.
 void split_on_textures(llvm::Function& entry);
+
+/// For a kernel that requires sub-groups of `size` work-items, a power of two: makes each a segment
+/// of a warp. Afterwards the sub-group primitives are those of the whole warp. With a size of 8,
+/// `ballot(p)` becomes `ballot(p) >> (lane & 24) & 255`. The segments of a warp may wait for each
+/// other, since OpenCL promises them no independent progress.
+void split_warps(llvm::Function& function, uint32_t size);
 
 /// Implements the primitives in which a sub-group's lanes meet. Each names the lanes that lockstep
 /// would bring there, and the card waits for those. It cannot ask which lanes are active instead:
@@ -34,35 +41,41 @@ void split_on_textures(llvm::Function& entry);
 void lower_meetings(llvm::Function& entry);
 
 /// Implements the rest of builtins/primitives.h.
-void lower_primitives(llvm::Function& entry, const Variant& variant);
+void lower_primitives(llvm::Function& function, const Variant& variant);
 
 /// Gives scopes PTX's names, and puts fences around each read-modify-write that orders other
 /// accesses, for which LLVM emits a relaxed instruction.
-void order_atomics(llvm::Function& entry);
+void order_atomics(llvm::Function& function);
 
 /// Uses the card's approximate division and square root where `!fpmath` or `afn` allows it.
-void approximate_math(llvm::Function& entry);
+void approximate_math(llvm::Function& function);
 
 /// Marks the buffers that the kernel never writes, which it then reads through the read-only cache.
+/// A call writes those of its arguments that the callee may write through.
 /// Requires that no buffer that is written overlaps another.
 void mark_read_only_buffers(llvm::Function& entry);
 
 /// Asks for the unrolling that pays on a GPU but exceeds LLVM's limits: whole loops, if they are
 /// short or that frees a private array from memory, and a few turns of small inner loops.
-void request_unrolling(llvm::Function& entry);
+void request_unrolling(llvm::Function& function);
 
 /// PTX converts between shared and generic addresses by adding an offset, to 0 as well. Makes a
 /// null pointer stay null. It comes after LLVM's optimisations, which take the conversion for one
 /// that does.
-void keep_null_pointers(llvm::Function& entry);
+void keep_null_pointers(llvm::Function& function);
 
 /// The card's atomic float addition flushes denormals. Leaves it to the addends for which that
 /// makes no difference, and adds tiny ones by compare-and-swap.
-void keep_denormal_sums(llvm::Function& entry);
+void keep_denormal_sums(llvm::Function& function);
 
 /// Places the local variables and arguments in dynamic shared memory. Returns the bytes that the
 /// variables take, a multiple of max_alignment. On some cards shared memory starts at address 0, so
 /// its start stays empty if the kernel could take an object there for the null pointer.
+/// A callee into which LLVM has propagated a local argument then needs pass_values_down.
 uint32_t lay_out_shared_memory(llvm::Function& entry);
+
+/// Where a callee uses a value from the start of the entry, which is no valid IR, gives it and the
+/// functions that lead to it a parameter for that value.
+void pass_values_down(llvm::Function& entry);
 
 } // namespace weft::compiler::ptx

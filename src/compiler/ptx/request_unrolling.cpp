@@ -99,13 +99,13 @@ private:
 
 } // namespace
 
-void request_unrolling(Function& entry) {
-  DominatorTree dominators(entry);
+void request_unrolling(Function& function) {
+  DominatorTree dominators(function);
   LoopInfo loops(dominators);
-  AssumptionCache assumptions(entry);
-  const TargetLibraryInfoImpl no_library(entry.getParent()->getTargetTriple());
+  AssumptionCache assumptions(function);
+  const TargetLibraryInfoImpl no_library(function.getParent()->getTargetTriple());
   TargetLibraryInfo library(no_library);
-  ScalarEvolution evolution(entry, library, assumptions, dominators, loops);
+  ScalarEvolution evolution(function, library, assumptions, dominators, loops);
   Unrolling unrolling(loops, evolution);
   for (Loop* loop : loops)
     unrolling.request(*loop);

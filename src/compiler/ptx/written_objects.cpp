@@ -1,5 +1,7 @@
 #include "compiler/ptx/written_objects.hpp"
 
+#include "compiler/ptx/functions.hpp"
+
 #include <llvm/Analysis/MemoryLocation.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/IntrinsicInst.h>
@@ -18,7 +20,7 @@ SmallVector<const Value*> written_objects(const Instruction& instruction) {
   if (const auto* transfer = dyn_cast<MemIntrinsic>(&instruction)) {
     add(transfer->getRawDest());
   } else if (const auto* call = dyn_cast<CallInst>(&instruction)) {
-    if (call->isInlineAsm())
+    if (call->isInlineAsm() || callee_of(*call))
       return {nullptr};
     for (const Value* argument : call->args())
       if (argument->getType()->isPointerTy())

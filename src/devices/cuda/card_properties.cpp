@@ -73,7 +73,7 @@ DeviceInfo CardProperties::info() const {
       .vendor = vendor,
       .vendor_id = nvidia_vendor_id,
       .uuid = uuid,
-      .target = ptx_target(sm()),
+      .target = ptx_target(sm(), driver().version),
       .compute_units = card[Attribute::multiprocessors],
       .clock_mhz = card[Attribute::clock_khz] / 1000,
       .max_group_size = max_block_size,

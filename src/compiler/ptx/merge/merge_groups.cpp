@@ -2,6 +2,7 @@
 
 #include "compiler/common/claims.hpp"
 #include "compiler/common/lowered_kernel.hpp"
+#include "compiler/ptx/functions.hpp"
 #include "compiler/ptx/local_variable.hpp"
 #include "compiler/ptx/merge/markers.hpp"
 #include "compiler/ptx/merge/outline_regions.hpp"
@@ -238,7 +239,8 @@ bool is_mergeable(const Function& entry) {
   const auto is_changed = [](const Argument& argument) {
     return argument.hasByValAttr() && !argument.onlyReadsMemory();
   };
-  return none_of(entry.args(), is_changed) && none_of(instructions(entry), may_notice_merging);
+  return none_of(entry.args(), is_changed) && none_of(instructions(entry), callee_of) &&
+         none_of(instructions(entry), may_notice_merging);
 }
 
 std::optional<Divergence> merge_groups(Function& entry, unsigned dimension, unsigned factor,

@@ -50,7 +50,10 @@ struct Parameter {
 
 struct Kernel {
   std::vector<Parameter> parameters;
+  /// Also that of the functions that it calls. None of them recurses, so each has registers and a
+  /// part of the stack of its own, and a call is a jump between copies (`copy to, from, size`).
   std::vector<Instruction> code;
+  size_t start = 0;
   unsigned registers = first_free;
   uint64_t stack_bytes = 0;
   std::deque<std::vector<uint64_t>> constants;

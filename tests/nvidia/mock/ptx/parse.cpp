@@ -71,28 +71,114 @@ public:
   }
 
   Kernel run() {
-    for (std::string token; (token = take()) != "{";)
-      if (token == ".global" || token == ".shared" || token == ".param")
-        declare(token);
-    // Twice, since a label may be used before it is defined.
-    for (const size_t body = next_; const int pass : {0, 1}) {
-      next_ = body;
-      kernel_.code.clear();
-      kernel_.stack_bytes = 0;
-      while (next_ < tokens_.size())
-        read_statement(pass == 1);
+    // Twice, since a label or a function may be used before it is defined.
+    for (const bool is_last : {false, true}) {
+      knows_labels_ = is_last;
+      next_ = 0;
+      kernel_ = {.registers = kernel_.registers};
+      while (next_ < tokens_.size()) {
+        const std::string& token = take();
+        if (token == ".global" || token == ".shared")
+          declare(token);
+        else if (token == ".entry" || token == ".func")
+          read_function(token == ".entry");
+      }
     }
     return std::move(kernel_);
   }
 
 private:
+  struct Function {
+    size_t start = 0;
+    std::vector<Parameter> results, parameters; ///< On the stack
+  };
+
   const std::string& peek() const { return tokens_.at(next_); }
   const std::string& take() { return tokens_.at(next_++); }
   bool skip(std::string_view token) {
     return next_ < tokens_.size() && peek() == token && ++next_ != 0;
   }
 
-  void declare(const std::string& space) {
+  Operand register_named(const std::string& name) {
+    const auto [place, is_new] = names_.emplace(name, Operand{kernel_.registers});
+    kernel_.registers += is_new ? 1 : 0;
+    return place->second;
+  }
+
+  Operand return_address_of(const std::string& function) {
+    return register_named(function + "%return");
+  }
+
+  /// A list in parentheses, if there is one.
+  template <class Read>
+  std::vector<Parameter> read_parameters(Read read) {
+    std::vector<Parameter> list;
+    if (skip("("))
+      for (; !skip(")"); skip(","))
+        list.push_back(read());
+    return list;
+  }
+
+  void read_function(bool is_entry) {
+    const auto read_declaration = [&] {
+      skip(".param");
+      return is_entry ? declare(".param") : declare_call_parameter();
+    };
+    Function function{.start = kernel_.code.size(), .results = read_parameters(read_declaration)};
+    function_ = take();
+    function.parameters = read_parameters(read_declaration);
+    while (peek() != "{" && peek() != ";")
+      take();
+    if (take() == ";")
+      return;
+    functions_[function_] = function;
+    in_entry_ = is_entry;
+    if (is_entry)
+      kernel_.start = function.start;
+    for (unsigned depth = 1; depth > 0;) {
+      if (skip("{"))
+        ++depth;
+      else if (skip("}"))
+        --depth;
+      else
+        read_statement();
+    }
+  }
+
+  Parameter declare_call_parameter() {
+    const Parameter parameter = declare(".local");
+    call_parameters_[declared_] = parameter;
+    return parameter;
+  }
+
+  void add(const std::string& name, const std::vector<Operand>& operands) {
+    Instruction& instruction = kernel_.code.emplace_back(Instruction{.name = name, .types = {{}}});
+    for (const Operand& operand : operands)
+      instruction.operands.push_back({operand});
+  }
+
+  void add_copies(const std::vector<Parameter>& to, const std::vector<Parameter>& from) {
+    if (!std::ranges::equal(to, from, {}, &Parameter::size, &Parameter::size))
+      throw std::runtime_error("a call does not match its function");
+    for (size_t index = 0; index < to.size(); ++index)
+      add("copy", {{0, to[index].offset}, {0, from[index].offset}, {0, to[index].size}});
+  }
+
+  void read_call() {
+    const auto read_name = [&] { return call_parameters_.at(take()); };
+    const std::vector<Parameter> results = read_parameters(read_name);
+    skip(",");
+    const std::string& name = take();
+    skip(",");
+    const std::vector<Parameter> arguments = read_parameters(read_name);
+    const Function callee = knows_labels_ ? functions_.at(name) : Function{0, results, arguments};
+    add_copies(callee.parameters, arguments);
+    add("mov", {return_address_of(name), {0, kernel_.code.size() + 2}});
+    add("bra", {{0, callee.start}});
+    add_copies(results, callee.results);
+  }
+
+  Parameter declare(const std::string& space) {
     Type type;
     uint64_t alignment = 0;
     bool is_pointer = false;
@@ -106,7 +192,7 @@ private:
     }
     const uint64_t unit = type.bits / 8;
     alignment = alignment == 0 || is_pointer ? unit : alignment;
-    Operand& symbol = names_[take()];
+    Operand& symbol = names_[declared_ = take()];
     uint64_t size = unit;
     if (skip("[") && !skip("]")) {
       size *= number_of(take());
@@ -127,18 +213,19 @@ private:
           kernel_.constants.emplace_back((size + alignment) / 8 + 1).data()));
       if (skip("="))
         for (auto* next = reinterpret_cast<char*>(symbol.constant);
-             const Operand& value : read_operand(true)) {
+             const Operand& value : read_operand()) {
           std::memcpy(next, &value.constant, unit);
           next += unit;
         }
     }
+    return {symbol.constant, size};
   }
 
-  std::vector<Operand> read_operand(bool knows_labels) {
+  std::vector<Operand> read_operand() {
     std::vector<Operand> list;
     if (skip("{")) {
       for (; !skip("}"); skip(","))
-        list.push_back(read_operand(knows_labels)[0]);
+        list.push_back(read_operand()[0]);
       return list;
     }
     const bool is_address = skip("[");
@@ -150,8 +237,8 @@ private:
     else if (names_.contains(token))
       list = {names_[token]};
     else if (token[0] != '$')
-      list = {names_[token] = {kernel_.registers++}};
-    else if (knows_labels)
+      list = {register_named(function_ + token)};
+    else if (knows_labels_)
       throw std::runtime_error("unknown symbol " + token);
     if (skip("+"))
       list.at(0).constant += number_of(take());
@@ -160,11 +247,15 @@ private:
     return list;
   }
 
-  void read_statement(bool knows_labels) {
-    if (skip("{") || skip("}") || skip(";"))
+  void read_statement() {
+    if (skip(";"))
       return;
     if (skip(".local"))
-      return declare(".local");
+      return void(declare(".local"));
+    if (skip(".param"))
+      return void(declare_call_parameter());
+    if (skip("call") || skip("call.uni"))
+      return read_call();
     if (peek()[0] == '.') {
       while (take() != ";")
         continue;
@@ -184,7 +275,7 @@ private:
     Instruction& instruction = kernel_.code.emplace_back();
     if (skip("@")) {
       instruction.guard_is_negated = skip("!");
-      instruction.guard = read_operand(true)[0];
+      instruction.guard = read_operand()[0];
     }
     std::istringstream words(take());
     std::getline(words, instruction.name, '.');
@@ -194,12 +285,25 @@ private:
       else
         instruction.modifiers.push_back(word);
     }
-    for (; !skip(";"); skip(","))
-      instruction.operands.push_back(read_operand(knows_labels));
+    for (; !skip(";"); skip(",")) {
+      if (peek() == "[" && call_parameters_.contains(tokens_.at(next_ + 1)))
+        std::ranges::replace(instruction.modifiers, std::string("param"), std::string("local"));
+      instruction.operands.push_back(read_operand());
+    }
+    if (instruction.name == "ret" && !in_entry_) {
+      instruction.name = "bra";
+      instruction.operands = {{return_address_of(function_)}};
+    }
   }
 
   std::vector<std::string> tokens_;
   size_t next_ = 0;
+  bool knows_labels_ = false;
+  std::string function_; ///< The one that is being read
+  bool in_entry_ = false;
+  std::string declared_; ///< The last name
+  std::map<std::string, Function> functions_;
+  std::map<std::string, Parameter> call_parameters_;
   std::map<std::string, Operand> names_;
   std::map<std::string, std::vector<Operand>> tables_;
   Kernel kernel_;

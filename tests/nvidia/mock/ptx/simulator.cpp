@@ -22,6 +22,7 @@ constexpr unsigned window_shift = 56;
 enum class Kind : uint8_t {
   compute,
   move,
+  copy,
   load,
   store,
   atomic,
@@ -66,6 +67,7 @@ Operation atomic_operation(const Instruction& instruction, Space space) {
 
 Step decode(const Instruction& instruction) {
   static const std::map<std::string, Kind> kinds{{"mov", Kind::move},
+                                                 {"copy", Kind::copy},
                                                  {"ld", Kind::load},
                                                  {"st", Kind::store},
                                                  {"atom", Kind::atomic},
@@ -122,7 +124,8 @@ public:
     const auto [width, height, depth] = grid.threads;
     for (unsigned index = 0; index < width * height * depth; ++index) {
       Thread& thread = threads_.emplace_back(
-          Thread{.registers = std::vector(kernel.registers, junk),
+          Thread{.next = kernel.start,
+                 .registers = std::vector(kernel.registers, junk),
                  .stack = std::vector(kernel.stack_bytes, static_cast<char>(junk))});
       std::ranges::copy(std::array<uint64_t, sink>{0, index % width, index / width % height,
                                                    index / width / height, width, height, depth,
@@ -223,6 +226,9 @@ private:
       break;
     case Kind::move:
       move(thread, instruction);
+      break;
+    case Kind::copy:
+      std::memcpy(&thread.stack[source(0)], &thread.stack[source(1)], source(2));
       break;
     case Kind::load:
     case Kind::store:
