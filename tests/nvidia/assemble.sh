@@ -16,7 +16,11 @@ assemble() {
 assemble "$1" sm_70 sm_75
 assemble "$1" sm_90 sm_90 -cl-fast-relaxed-math -cl-denorms-are-zero
 assemble "$1" sm_90 sm_90 -cl-weft-reproducible -cl-opt-disable
-assemble "$1" sm_80 sm_86 -g
+if ptxas --list-version | grep -x 9.0 >/dev/null; then
+  assemble "$1" sm_90 sm_90 -DINLINE_PTX -cl-weft-keep-calls
+fi
+assemble "$1" sm_80 sm_86 -g -cl-weft-keep-calls
+grep -q '^\.func' "$ptx"
 grep -q '\.loc' "$ptx"
 grep -q '\.file.*sample\.cl' "$ptx"
 # A target with the word `debug` would turn the driver's optimisations off.

@@ -9,7 +9,12 @@ typedef struct {
 constant int primes[] = {2, 3, 5, 7};
 global int launches;
 
-kernel void sample(global float* out, constant float* in, local float* scratch, Settings settings,
+uint depth_of(uint n, float* trail) {
+  trail[n] = get_global_id(1) / (float)get_num_groups(0);
+  return n < 2 ? launches : depth_of(n - 1, trail) * depth_of(n - 2, trail) + 1;
+}
+
+kernel void A7(global float* out, constant float* in, local float* scratch, Settings settings,
                    char3 bytes, double16 wide, global atomic_int* counter, global half* halves) {
   local atomic_int arrivals;
   const size_t id = get_global_id(0) + get_group_id(1) * get_enqueued_local_size(2);
@@ -21,8 +26,11 @@ kernel void sample(global float* out, constant float* in, local float* scratch, 
 
   float own[8] = {x};
   float* anywhere = atomic_fetch_or(counter, 1) ? (float*)scratch : (float*)own;
-  uint lane;
+  uint lane = depth_of(*halves > 0 ? 5 : 2, anywhere);
+#ifdef INLINE_PTX
   asm volatile("mov.u32 %0, %%laneid;" : "=r"(lane));
+  asm("add.u16x2 %0, %0, %0;" : "+r"(lane));
+#endif
   out[id] = anywhere[lane & 7] + (to_local(anywhere) != 0);
   if (id == 0)
     printf("%s %v3hhd\n", "bytes", bytes);

@@ -8,6 +8,8 @@ std::span<const Way> ways() {
   static const std::string calls = "-cl-weft-keep-calls";
   static const std::vector<std::string> calls_on_a_card{calls, calls, calls,
                                                         calls, "",    calls + " -cl-opt-disable"};
+  // For the checker, and for Clang's optimiser, a division by zero is undefined behaviour.
+  constexpr Wishes no_zero_divisors{.divides_by_zero = false};
   constexpr Wishes huge{.huge_memory = true};
   static const std::vector<Way> all{
       {"default", "the code that users get on this processor", Way::cpu, {}, {""}, huge},
@@ -51,13 +53,19 @@ std::span<const Way> ways() {
        {},
        {""},
        {.has_own_sub_groups = true}},
-      {"spirv", "through the SPIR-V that Clang writes", Way::cpu, {}, {""}, huge, true},
+      {"spirv",
+       "through the SPIR-V that Clang writes",
+       Way::cpu,
+       {},
+       {""},
+       {.huge_memory = true, .divides_by_zero = false},
+       true},
       {"checker",
        "under `weft check`, which must find nothing",
        Way::checker,
        {},
        {""},
-       {.divides_by_zero = false}},
+       no_zero_divisors},
       {"debugger", "under `weft debug`", Way::cpu, {{"WEFT_DEBUG", "1"}}},
       {"ptx",
        "PTX on a simulated card",
@@ -87,7 +95,7 @@ std::span<const Way> ways() {
        Way::simulated_card,
        {{"MOCK_CUDA_CARDS", "90"}},
        {""},
-       {},
+       no_zero_divisors,
        true},
       {"gpu", "on a real card", Way::card, {}, {"", "", "", "", "", "-cl-opt-disable"}},
       {"gpu-merged",
@@ -103,7 +111,7 @@ std::span<const Way> ways() {
        {},
        {""},
        {.has_own_sub_groups = true}},
-      {"gpu-spirv", "`spirv` on a real card", Way::card, {}, {""}, {}, true},
+      {"gpu-spirv", "`spirv` on a real card", Way::card, {}, {""}, no_zero_divisors, true},
   };
   return all;
 }

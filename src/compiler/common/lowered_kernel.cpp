@@ -91,9 +91,6 @@ SmallVector<const Argument*> restricted_arguments(const LoweredKernel& kernel) {
 }
 
 Inlining inlining_for(const Target& target, const CodeOptions& options) {
-  // The PTX back end has no calls yet.
-  if (target.kind == Target::Kind::ptx)
-    return Inlining::all;
   if (target.checked || target.debugged)
     return Inlining::all;
   return options.keep_calls != 0 ? Inlining::necessary : Inlining::worthwhile;

@@ -2,6 +2,7 @@
 
 #include "artifact/ptx_launch.hpp"
 #include "artifact/ptx_target.hpp"
+#include "compiler/common/call_graph.hpp"
 #include "compiler/common/claims.hpp"
 #include "compiler/common/pipeline.hpp"
 #include "compiler/common/primitives.hpp"
@@ -82,11 +83,11 @@ Function& retarget(LoweredKernel& kernel, const Variant& variant, const TargetMa
   entry.setName(entry_name(kernel.info.name));
   bound_block(entry, variant, kernel.max_registers);
   split_on_textures(entry);
-  for (Function* function : callees_first(entry)) {
+  for (Function* function : reachable_definitions(entry)) {
     if (kernel.info.flushes_denormals)
       function->addFnAttr("denormal-fp-math-f32", "preserve-sign,preserve-sign");
     split_warps(*function, kernel.info.sub_group_size);
-    lower_meetings(*function);
+    lower_meetings(*function, kernel.info.sub_group_size);
     lower_primitives(*function, variant);
     order_atomics(*function);
     if (!kernel.reproducible)
@@ -100,14 +101,14 @@ void optimise(Function& entry, const Variant& variant, TargetMachine& machine) {
   run_passes(module, simplify, &machine);
   if (variant.has(Fact::distinct_buffers))
     mark_read_only_buffers(entry);
-  for (Function* function : callees_first(entry))
+  for (Function* function : reachable_definitions(entry))
     request_unrolling(*function);
   run_passes(module, "default<O3>", &machine);
 }
 
 /// The steps that would keep groups from being merged. Returns the bytes of the local variables.
 uint32_t finish(Function& entry) {
-  for (Function* function : callees_first(entry)) {
+  for (Function* function : reachable_definitions(entry)) {
     keep_null_pointers(*function);
     keep_denormal_sums(*function);
   }
@@ -116,7 +117,7 @@ uint32_t finish(Function& entry) {
                        offsetof(GridHeader, printf_buffer));
   });
   const uint32_t local_memory = lay_out_shared_memory(entry);
-  read_header_for_callees(entry);
+  read_header_for_helpers(entry);
   pass_values_down(entry);
   return local_memory;
 }
@@ -167,12 +168,12 @@ std::vector<NamedPass> named_passes() {
       {"ptx-keep-only-lines", keep_only_lines},
       {"ptx-make-entry", on_kernel<make_entry>},
       {"ptx-split-warps-8", [](Module& module) { split_warps(entry_of(module), 8); }},
-      {"ptx-lower-meetings", on_kernel<lower_meetings>},
+      {"ptx-lower-meetings", [](Module& module) { lower_meetings(entry_of(module), warp_size); }},
       {"ptx-keep-null-pointers", on_kernel<keep_null_pointers>},
       {"ptx-keep-denormal-sums", on_kernel<keep_denormal_sums>},
       {"ptx-lower-primitives",
        [](Module& module) {
-         for (Function* function : callees_first(entry_of(module)))
+         for (Function* function : reachable_definitions(entry_of(module)))
            lower_primitives(*function, {});
        }},
       {"ptx-lower-primitives-16x4",

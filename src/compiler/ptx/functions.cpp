@@ -1,9 +1,6 @@
 #include "compiler/ptx/functions.hpp"
 
-#include <llvm/ADT/PostOrderIterator.h>
 #include <llvm/ADT/StringExtras.h>
-#include <llvm/Analysis/CallGraph.h>
-#include <llvm/IR/Instructions.h>
 
 namespace weft::compiler::ptx {
 
@@ -11,21 +8,6 @@ using namespace llvm;
 
 Function& entry_of(Module& module) {
   return *find_if(module, is_entry);
-}
-
-Function* callee_of(const Instruction& instruction) {
-  const auto* call = dyn_cast<CallInst>(&instruction);
-  Function* const callee = call ? call->getCalledFunction() : nullptr;
-  return callee && !callee->isDeclaration() ? callee : nullptr;
-}
-
-SmallVector<Function*> callees_first(Function& entry) {
-  CallGraph graph(*entry.getParent());
-  SmallVector<Function*> functions;
-  for (const CallGraphNode* node : post_order(graph[&entry]))
-    if (Function* function = node->getFunction(); function && !function->isDeclaration())
-      functions.push_back(function);
-  return functions;
 }
 
 std::string entry_name(StringRef kernel) {
@@ -40,7 +22,7 @@ std::string entry_name(StringRef kernel) {
   return is_reserved ? "weft_" + name : name;
 }
 
-std::string callee_name(StringRef function, size_t number) {
+std::string helper_name(StringRef function, size_t number) {
   return entry_name(function) + "$" + utostr(number);
 }
 

@@ -37,7 +37,7 @@ Instruction* read_header(IRBuilder<>& builder, Type* type, size_t offset) {
       commonAlignment(Align(alignof(GridHeader)), offset));
 }
 
-void read_header_for_callees(Function& entry) {
+void read_header_for_helpers(Function& entry) {
   IRBuilder<> builder(&*entry.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
   for (Function& function : make_early_inc_range(*entry.getParent())) {
     if (!function.hasFnAttribute(offset_attribute) || function.use_empty())

@@ -19,8 +19,6 @@ namespace {
 
 using Nature = Uniformity::Nature;
 
-constexpr uint32_t whole_warp = ~0U;
-
 /// Lanes do not read memory at one moment, so any load may differ, unless it is of an argument.
 Nature nature_in_warp(const Value& value) {
   if (const std::optional<Primitive> primitive = primitive_of(value)) {
@@ -76,10 +74,17 @@ bool has_meeting(const std::vector<Construct>& sequence) {
 
 class Meetings {
 public:
-  explicit Meetings(Function& entry) : builder_(&*entry.front().getFirstNonPHIOrDbgOrAlloca()) {
+  Meetings(Function& entry, uint32_t sub_group_size)
+      : builder_(&*entry.front().getFirstNonPHIOrDbgOrAlloca()),
+        all_(builder_.getInt32(maskTrailingOnes<uint32_t>(sub_group_size))) {
+    if (sub_group_size < warp_size)
+      all_ = builder_.CreateShl(all_, first_lane(builder_, sub_group_size));
     if (makes_claims(entry))
-      present_ = ballot(builder_.getInt32(whole_warp), builder_.getTrue());
+      present_ = ballot(all_, builder_.getTrue());
   }
+
+  /// The lanes of the sub-group.
+  Value* all() const { return all_; }
 
   void lower(BasicBlock& block, Value* lanes) {
     for (Instruction& call : make_early_inc_range(block)) {
@@ -140,25 +145,26 @@ private:
   }
 
   IRBuilder<> builder_;
-  Value* present_ = nullptr; ///< The lanes that the warp has; only known if claims are made
+  Value* all_;
+  Value* present_ = nullptr; ///< Those of them that the warp has; only known if claims are made
 };
 
 } // namespace
 
-void lower_meetings(Function& entry) {
+void lower_meetings(Function& entry, uint32_t sub_group_size) {
   if (none_of(instructions(entry), is_sub_group_meeting))
     return;
-  Value* const all = ConstantInt::get(Type::getInt32Ty(entry.getContext()), whole_warp);
   close_loops(entry);
   if (!meets_while_parted(entry)) {
-    Meetings meetings(entry);
+    Meetings meetings(entry, sub_group_size);
     for (BasicBlock& block : entry)
-      meetings.lower(block, all);
+      meetings.lower(block, meetings.all());
     return;
   }
   structurise(entry);
   const Uniformity uniformity(entry, nature_in_warp);
-  Meetings(entry).lower(read_structure(entry), all, uniformity);
+  Meetings meetings(entry, sub_group_size);
+  meetings.lower(read_structure(entry), meetings.all(), uniformity);
 }
 
 } // namespace weft::compiler::ptx

@@ -1,4 +1,5 @@
 #include "artifact/ptx_launch.hpp"
+#include "compiler/common/call_graph.hpp"
 #include "compiler/ptx/functions.hpp"
 #include "compiler/ptx/local_variable.hpp"
 #include "compiler/ptx/passes.hpp"
@@ -179,23 +180,23 @@ void copy_body(Function& from, Function& to, SpaceMapper& mapper) {
                     nullptr, &mapper, &mapper);
   simplify_casts(to);
   for (Instruction& instruction : instructions(to))
-    if (callee_of(instruction)) {
+    if (helper_of(instruction)) {
       cast<CallInst>(instruction).setAttributes({});
       cast<CallInst>(instruction).setCallingConv(CallingConv::C);
     }
 }
 
-/// Its own callees are mapped already.
-void map_callee(Function& callee, size_t number, SpaceMapper& mapper) {
+/// Its own helpers are mapped already.
+void map_helper(Function& helper, size_t number, SpaceMapper& mapper) {
   Function& mapped = *Function::Create(
-      cast<FunctionType>(mapper.remapType(callee.getFunctionType())), GlobalValue::InternalLinkage,
-      callee_name(callee.getName(), number), callee.getParent());
-  mapper.values[&callee] = &mapped;
-  for (auto [argument, parameter] : zip(callee.args(), mapped.args())) {
+      cast<FunctionType>(mapper.remapType(helper.getFunctionType())), GlobalValue::InternalLinkage,
+      helper_name(helper.getName(), number), helper.getParent());
+  mapper.values[&helper] = &mapped;
+  for (auto [argument, parameter] : zip(helper.args(), mapped.args())) {
     parameter.setName(argument.getName());
     mapper.values[&argument] = &parameter;
   }
-  copy_body(callee, mapped, mapper);
+  copy_body(helper, mapped, mapper);
   mapped.setCallingConv(CallingConv::C);
   mapped.setAttributes({});
   mapped.addFnAttr(Attribute::NoInline);
@@ -211,9 +212,9 @@ Function& make_entry(Function& kernel) {
   Module& module = *kernel.getParent();
   SpaceMapper mapper;
   const SmallVector<GlobalVariable*> originals = map_globals(module, mapper);
-  const SmallVector<Function*> functions = callees_first(kernel);
-  for (const auto [number, callee] : enumerate(drop_end(functions)))
-    map_callee(*callee, number, mapper);
+  const std::vector<Function*> functions = reachable_definitions(kernel);
+  for (const auto [number, helper] : enumerate(drop_end(functions)))
+    map_helper(*helper, number, mapper);
   Function& entry = *declare_entry(kernel, mapper);
   map_arguments(kernel, entry, mapper);
   copy_body(kernel, entry, mapper);

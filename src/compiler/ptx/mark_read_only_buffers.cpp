@@ -1,7 +1,7 @@
 #include "compiler/ptx/passes.hpp"
 #include "compiler/ptx/written_objects.hpp"
 
-#include "compiler/ptx/functions.hpp"
+#include "compiler/common/call_graph.hpp"
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Instructions.h>
@@ -14,15 +14,15 @@ namespace {
 
 using Objects = SmallPtrSet<const Value*, 8>;
 
-/// Adds the parameters through which a function may write; its callees' are already there. False
+/// Adds the parameters through which a function may write; its helpers' are already there. False
 /// if it may write to memory that it finds in another way, or expects somebody else to write.
 bool add_written_parameters(const Function& function, Objects& written) {
   for (const Instruction& instruction : instructions(function)) {
     if (const auto* load = dyn_cast<LoadInst>(&instruction); load && !load->isSimple())
       return false;
     SmallVector<const Value*> objects;
-    if (const Function* callee = callee_of(instruction)) {
-      for (const Argument& parameter : callee->args())
+    if (const Function* helper = helper_of(instruction)) {
+      for (const Argument& parameter : helper->args())
         if (written.contains(&parameter))
           getUnderlyingObjects(instruction.getOperand(parameter.getArgNo()), objects, nullptr, 0);
     } else {
@@ -41,7 +41,7 @@ bool add_written_parameters(const Function& function, Objects& written) {
 
 void mark_read_only_buffers(Function& entry) {
   Objects written;
-  for (const Function* function : callees_first(entry))
+  for (const Function* function : reachable_definitions(entry))
     if (!add_written_parameters(*function, written))
       return;
   // Written buffers must not be noalias: LLVM would move their accesses across barriers.

@@ -1,4 +1,4 @@
-#include "compiler/ptx/functions.hpp"
+#include "compiler/common/call_graph.hpp"
 #include "compiler/ptx/passes.hpp"
 
 #include <llvm/ADT/MapVector.h>
@@ -11,24 +11,24 @@ using namespace llvm;
 
 namespace {
 
-/// Returns the function that takes the place of `callee`.
-Function& add_parameters(Function& callee, ArrayRef<Value*> arguments) {
-  SmallVector<Type*> types(callee.getFunctionType()->params());
+/// Returns the function that takes the place of `helper`.
+Function& add_parameters(Function& helper, ArrayRef<Value*> arguments) {
+  SmallVector<Type*> types(helper.getFunctionType()->params());
   for (const Value* argument : arguments)
     types.push_back(argument->getType());
-  Function& wider = *Function::Create(FunctionType::get(callee.getReturnType(), types, false),
-                                      callee.getLinkage(), "");
-  callee.getParent()->getFunctionList().insert(callee.getIterator(), &wider);
-  wider.copyAttributesFrom(&callee);
-  wider.copyMetadata(&callee, 0);
-  wider.takeName(&callee);
-  wider.splice(wider.begin(), &callee);
-  for (auto [old, parameter] : zip(callee.args(), wider.args())) {
+  Function& wider = *Function::Create(FunctionType::get(helper.getReturnType(), types, false),
+                                      helper.getLinkage(), "");
+  helper.getParent()->getFunctionList().insert(helper.getIterator(), &wider);
+  wider.copyAttributesFrom(&helper);
+  wider.copyMetadata(&helper, 0);
+  wider.takeName(&helper);
+  wider.splice(wider.begin(), &helper);
+  for (auto [old, parameter] : zip(helper.args(), wider.args())) {
     parameter.takeName(&old);
     old.replaceAllUsesWith(&parameter);
   }
 
-  for (User* user : make_early_inc_range(callee.users())) {
+  for (User* user : make_early_inc_range(helper.users())) {
     auto* const old = cast<CallInst>(user);
     SmallVector<Value*> all(old->args());
     append_range(all, arguments);
@@ -37,24 +37,24 @@ Function& add_parameters(Function& callee, ArrayRef<Value*> arguments) {
     old->replaceAllUsesWith(call);
     old->eraseFromParent();
   }
-  callee.eraseFromParent();
+  helper.eraseFromParent();
   return wider;
 }
 
 } // namespace
 
 void pass_values_down(Function& entry) {
-  const SmallVector<Function*> functions = callees_first(entry);
-  for (Function* callee : drop_end(functions)) {
+  const std::vector<Function*> functions = reachable_definitions(entry);
+  for (Function* helper : drop_end(functions)) {
     MapVector<Value*, SmallVector<Use*>> borrowed;
-    for (Instruction& instruction : instructions(callee))
+    for (Instruction& instruction : instructions(helper))
       for (Use& use : instruction.operands())
         if (auto* value = dyn_cast<Instruction>(use); value && value->getFunction() == &entry)
           borrowed[value].push_back(&use);
     if (borrowed.empty())
       continue;
     const SmallVector<Value*> values(borrowed.keys());
-    Function& wider = add_parameters(*callee, values);
+    Function& wider = add_parameters(*helper, values);
     for (auto [parameter, value] :
          zip(drop_begin(wider.args(), wider.arg_size() - values.size()), values))
       for (Use* use : borrowed[value])

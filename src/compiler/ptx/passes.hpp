@@ -1,10 +1,12 @@
 // The steps from a lowered kernel to PTX, in the order in which they run. One that takes a
-// `function` is for the entry and for each of its callees.
+// `function` is for the entry and for each of its helpers.
 #pragma once
 
 #include "artifact/program_info.hpp"
 #include "artifact/variant.hpp"
 #include "compiler/common/lowered_kernel.hpp"
+
+#include <llvm/IR/IRBuilder.h>
 
 namespace weft::compiler::ptx {
 
@@ -18,7 +20,7 @@ void keep_only_lines(llvm::Module& module);
 
 /// Replaces the kernel with a PTX entry in NVPTX's address spaces, with the parameters that
 /// ptx_launch.hpp describes. Constant memory becomes global memory that is never written. Each
-/// local argument becomes a local variable of unknown size. The callees move to those spaces too.
+/// local argument becomes a local variable of unknown size. The helpers move to those spaces too.
 llvm::Function& make_entry(llvm::Function& kernel);
 
 /// If the kernel asks whether it has textures, makes that one branch between two copies of its
@@ -26,19 +28,21 @@ llvm::Function& make_entry(llvm::Function& kernel);
 void split_on_textures(llvm::Function& entry);
 
 /// For a kernel that requires sub-groups of `size` work-items, a power of two: makes each a segment
-/// of a warp. Afterwards the sub-group primitives are those of the whole warp. With a size of 8,
-/// `ballot(p)` becomes `ballot(p) >> (lane & 24) & 255`. The segments of a warp may wait for each
-/// other, since OpenCL promises them no independent progress.
+/// of a warp. Afterwards the sub-group primitives number the lanes as the warp does. With a size of
+/// 8, `ballot(p)` becomes `ballot(p) >> (lane & 24) & 255`.
 void split_warps(llvm::Function& function, uint32_t size);
+/// Where in the warp a work-item's segment begins.
+llvm::Value* first_lane(llvm::IRBuilder<>& builder, uint32_t size);
 
 /// Implements the primitives in which a sub-group's lanes meet. Each names the lanes that lockstep
 /// would bring there, and the card waits for those. It cannot ask which lanes are active instead:
 /// the card lets lanes run ahead, after a compare-and-swap loop for one, and they would meet in
 /// parts.
 ///
-/// Where no branch can have parted the lanes, that is the whole warp. Otherwise the kernel is
+/// Where no branch can have parted the lanes, that is the whole sub-group, and never
+/// another in the same warp, which may be waiting for this one. Otherwise the kernel is
 /// structurised, and those who are at `if (c)` or at the end of a loop vote on who goes in.
-void lower_meetings(llvm::Function& entry);
+void lower_meetings(llvm::Function& entry, uint32_t sub_group_size);
 
 /// Implements the rest of builtins/primitives.h.
 void lower_primitives(llvm::Function& function, const Variant& variant);
@@ -51,7 +55,7 @@ void order_atomics(llvm::Function& function);
 void approximate_math(llvm::Function& function);
 
 /// Marks the buffers that the kernel never writes, which it then reads through the read-only cache.
-/// A call writes those of its arguments that the callee may write through.
+/// A call writes those of its arguments that the helper may write through.
 /// Requires that no buffer that is written overlaps another.
 void mark_read_only_buffers(llvm::Function& entry);
 
@@ -71,10 +75,10 @@ void keep_denormal_sums(llvm::Function& function);
 /// Places the local variables and arguments in dynamic shared memory. Returns the bytes that the
 /// variables take, a multiple of max_alignment. On some cards shared memory starts at address 0, so
 /// its start stays empty if the kernel could take an object there for the null pointer.
-/// A callee into which LLVM has propagated a local argument then needs pass_values_down.
+/// A helper into which LLVM has propagated a local argument then needs pass_values_down.
 uint32_t lay_out_shared_memory(llvm::Function& entry);
 
-/// Where a callee uses a value from the start of the entry, which is no valid IR, gives it and the
+/// Where a helper uses a value from the start of the entry, which is no valid IR, gives it and the
 /// functions that lead to it a parameter for that value.
 void pass_values_down(llvm::Function& entry);
 

@@ -9,11 +9,6 @@ using namespace llvm;
 
 namespace {
 
-Value* first_lane(IRBuilder<>& builder, uint32_t size) {
-  return builder.CreateAnd(
-      call_primitive(builder, Primitive::sub_group_local_id, builder.getInt32Ty()), ~(size - 1));
-}
-
 /// Gives the users of `call` what `adapt` makes of a copy of it.
 void adapt_result(Instruction& call, function_ref<Value*(IRBuilder<>&, Value*)> adapt) {
   IRBuilder<> builder(&call);
@@ -22,6 +17,11 @@ void adapt_result(Instruction& call, function_ref<Value*(IRBuilder<>&, Value*)> 
 }
 
 } // namespace
+
+Value* first_lane(IRBuilder<>& builder, uint32_t size) {
+  return builder.CreateAnd(
+      call_primitive(builder, Primitive::sub_group_local_id, builder.getInt32Ty()), ~(size - 1));
+}
 
 void split_warps(Function& function, uint32_t size) {
   if (size == warp_size)

@@ -1,6 +1,6 @@
 #include "compiler/ptx/written_objects.hpp"
 
-#include "compiler/ptx/functions.hpp"
+#include "compiler/common/call_graph.hpp"
 
 #include <llvm/Analysis/MemoryLocation.h>
 #include <llvm/Analysis/ValueTracking.h>
@@ -20,7 +20,7 @@ SmallVector<const Value*> written_objects(const Instruction& instruction) {
   if (const auto* transfer = dyn_cast<MemIntrinsic>(&instruction)) {
     add(transfer->getRawDest());
   } else if (const auto* call = dyn_cast<CallInst>(&instruction)) {
-    if (call->isInlineAsm() || callee_of(*call))
+    if (call->isInlineAsm() || helper_of(*call))
       return {nullptr};
     for (const Value* argument : call->args())
       if (argument->getType()->isPointerTy())

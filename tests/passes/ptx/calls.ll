@@ -22,7 +22,7 @@ define internal spir_func i1 @outer.1(ptr addrspace(2) %table, ptr addrspace(3) 
 
 ; The callee's test for null keeps the tile off address 0.
 ; CHECK: define ptx_kernel void @k
-; CHECK: call i1 @"outer_1$1"(ptr addrspace(1) %table, ptr addrspace(3) getelementptr (i8, ptr addrspace(3) @"$shared", i64 4), i64 %
+; CHECK: call i1 @"outer_1$1"(ptr addrspace(1) %table, ptr addrspace(3) getelementptr (i8, ptr addrspace(3) @"$shared", i64 16), i64 %
 define spir_kernel void @k(ptr addrspace(2) %table) {
   %is_null = call spir_func i1 @outer.1(ptr addrspace(2) %table, ptr addrspace(3) @tile)
   ret void

@@ -1,8 +1,8 @@
 #include "compiler/ptx/merge/merge_groups.hpp"
 
+#include "compiler/common/call_graph.hpp"
 #include "compiler/common/claims.hpp"
 #include "compiler/common/lowered_kernel.hpp"
-#include "compiler/ptx/functions.hpp"
 #include "compiler/ptx/local_variable.hpp"
 #include "compiler/ptx/merge/markers.hpp"
 #include "compiler/ptx/merge/outline_regions.hpp"
@@ -239,7 +239,7 @@ bool is_mergeable(const Function& entry) {
   const auto is_changed = [](const Argument& argument) {
     return argument.hasByValAttr() && !argument.onlyReadsMemory();
   };
-  return none_of(entry.args(), is_changed) && none_of(instructions(entry), callee_of) &&
+  return none_of(entry.args(), is_changed) && none_of(instructions(entry), helper_of) &&
          none_of(instructions(entry), may_notice_merging);
 }
 
