@@ -140,6 +140,7 @@ cl_int clCreateSubDevices(cl_device_id in_device, const cl_device_partition_prop
       require(num_devices >= partition.sizes.size(), CL_INVALID_VALUE,
               "num_devices is {}, but the partition makes {}", num_devices, partition.sizes.size());
       std::vector<Ref<DeviceHandle>> parts;
+      parts.reserve(partition.sizes.size());
       for (const uint32_t size : partition.sizes)
         parts.push_back(make<DeviceHandle>(parent, size, partition.properties));
       for (Ref<DeviceHandle>& part : parts)

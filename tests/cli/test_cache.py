@@ -103,6 +103,12 @@ class Cache(CommandTest):
             self.assertIn(b"square", next(kept.glob("code-*.so")).read_bytes())
             shutil.rmtree(kept)
 
+    def test_a_compiler_that_did_not_build_the_program_is_sent_it(self):
+        self.write("two.cl", "kernel void first() {}\nkernel void second() {}\n")
+        self.weft("build", "two.cl", "--kernel", "first")
+        log = self.weft("build", "two.cl", "--kernel", "second", WEFT_LOG=1).stderr
+        self.assertRegex(log, r"two.cl: found in the cache.*\n.*kernel second: compiled")
+
 
 if __name__ == "__main__":
     unittest.main()

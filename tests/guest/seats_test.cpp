@@ -115,5 +115,15 @@ TEST(SubDevices, TakeTheirParentsCores) {
   });
 }
 
+TEST(SubDevices, HaveTheirSeatsBackInAForkedChild) {
+  IN_NEW_PROCESS({
+    setenv("WEFT_THREADS", "2", 1);
+    cl_device_id part = split(test_device(), 1)[0];
+    const Session parent(part);
+    const WaitingKernel waiting(parent);
+    in_forked_child([&] { EXPECT_EQ(most_at_once({part}), 1); });
+  });
+}
+
 } // namespace
 } // namespace weft::test

@@ -2,9 +2,11 @@
 
 #include "devices/cpu/arena.hpp"
 #include "runtime/device/task.hpp"
+#include "support/per_process.hpp"
 
 #include <atomic>
 #include <memory>
+#include <utility>
 
 namespace weft::cpu {
 
@@ -12,12 +14,19 @@ namespace weft::cpu {
 struct Quota {
   unsigned seats;
   std::shared_ptr<Quota> parent;
-  unsigned taken = 0; ///< Guarded by the pool's mutex
+  // Guarded by the pool's mutex.
+  unsigned taken = 0;
+  uint32_t generation = 0; ///< Of the process whose threads took them
 
-  bool has_room() const { return !parent || (taken < seats && parent->has_room()); }
+  bool has_room() const {
+    return !parent || ((taken < seats || generation != fork_generation()) && parent->has_room());
+  }
   void take(int count) {
-    for (Quota* quota = this; quota->parent; quota = quota->parent.get())
+    for (Quota* quota = this; quota->parent; quota = quota->parent.get()) {
+      if (std::exchange(quota->generation, fork_generation()) != fork_generation())
+        quota->taken = 0;
       quota->taken += count;
+    }
   }
 };
 
