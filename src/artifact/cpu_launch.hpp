@@ -46,6 +46,8 @@ constexpr uint64_t frame_items_for_group(uint64_t group_size) {
 
 struct CpuCodeInfo {
   bool ignores_groups = false;
+  bool swaps_axes =
+      false; ///< Its lanes lie along y. If it ignores groups, a Box and `step` have y first
   Size3 step{1, 1, 1};       ///< If it ignores groups: the work-items that run in lockstep
   uint64_t local_bytes = 0;  ///< Before the local arguments
   uint64_t item_bytes = 0;   ///< Of one work-item's frame
@@ -57,8 +59,8 @@ struct CpuCodeInfo {
 
   template <class Archive>
   void serialize(Archive& archive) {
-    archive(ignores_groups, step, local_bytes, item_bytes, group_frames, stack_bytes, item_cost,
-            streamed_bytes, may_wait);
+    archive(ignores_groups, swaps_axes, step, local_bytes, item_bytes, group_frames, stack_bytes,
+            item_cost, streamed_bytes, may_wait);
   }
 };
 

@@ -36,6 +36,10 @@ bool has_distinct_buffers(const LaunchView& launch) {
   return true;
 }
 
+bool has_tall_range(const LaunchView& launch) {
+  return launch.range.global[1] >= 16;
+}
+
 // Facts about arguments say nothing of memory behind a pointer that the kernel finds elsewhere.
 constexpr std::array rows{
     FactRow{Fact::zero_offset, "zero_offset", "the global offset is zero", has_zero_offset,
@@ -48,6 +52,8 @@ constexpr std::array rows{
     FactRow{Fact::distinct_buffers, "distinct_buffers",
             "no argument's memory that the kernel may write overlaps another's",
             has_distinct_buffers, Share::most},
+    FactRow{Fact::tall_range, "tall_range", "the range has at least 16 rows", has_tall_range,
+            Share::some},
 };
 
 } // namespace

@@ -12,7 +12,7 @@
 
 namespace weft {
 
-enum class Fact : uint8_t { zero_offset, small_ids, small_buffers, distinct_buffers };
+enum class Fact : uint8_t { zero_offset, small_ids, small_buffers, distinct_buffers, tall_range };
 
 /// Leaves room below 2^31 for the lanes that run past the end of a range.
 constexpr uint64_t small_id_limit = (1ULL << 31) - (1ULL << 16);
@@ -63,7 +63,7 @@ struct LaunchView {
 };
 
 /// How many of the launches that programs make have a fact.
-enum class Share : uint8_t { most, nearly_all };
+enum class Share : uint8_t { some, most, nearly_all };
 
 struct FactRow {
   Fact fact;

@@ -127,7 +127,18 @@ TEST_P(Facts, ALoadOfALocalCounterComesBeforeTheOwnUpdate) {
         << load;
 }
 
+TEST_P(Facts, TheLeastShortIsItsOwnNegative) {
+  EXPECT_EQ(results(R"(kernel void k(global int* out, global short* in) {
+                         short x = in[get_global_id(0)], negative = -x, size = abs(x);
+                         out[get_global_id(0)] = negative + 4 * (short)(size >> 8);
+                       })",
+                    2, 2, buffer<cl_short>({INT16_MIN, -300})),
+            (std::vector<cl_int>{INT16_MIN - 4 * 128, 304}));
+}
+
 TEST_P(Facts, APlainLoadUnderALockDiffersInAGroup) {
+  if (!is_cpu())
+    GTEST_SKIP() << "a card's warp may wait for the barrier before its lane frees the lock";
   const auto words = filled<cl_int>(2);
   std::vector<cl_int> tickets = results(R"(kernel void k(global int* out, global int* words) {
       global atomic_int* lock = (global atomic_int*)words;

@@ -11,6 +11,7 @@
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/MDBuilder.h>
 
+#include <llvm/Analysis/ScopedNoAliasAA.h>
 #include <map>
 
 namespace weft::compiler {
@@ -177,6 +178,12 @@ private:
 };
 
 } // namespace
+
+bool may_alias(const Instruction& first, const Instruction& second) {
+  const AAMDNodes one = first.getAAMetadata(), other = second.getAAMetadata();
+  return ScopedNoAliasAAResult::mayAliasInScopes(one.Scope, other.NoAlias) &&
+         ScopedNoAliasAAResult::mayAliasInScopes(other.Scope, one.NoAlias);
+}
 
 void add_alias_scopes(Function& kernel, bool distinct_buffers,
                       ArrayRef<const Argument*> restricted) {

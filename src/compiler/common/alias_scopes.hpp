@@ -14,4 +14,7 @@ namespace weft::compiler {
 void add_alias_scopes(llvm::Function& kernel, bool distinct_buffers,
                       llvm::ArrayRef<const llvm::Argument*> restricted);
 
+/// By their scopes alone.
+bool may_alias(const llvm::Instruction& first, const llvm::Instruction& second);
+
 } // namespace weft::compiler

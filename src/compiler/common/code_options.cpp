@@ -20,6 +20,7 @@ constexpr std::pair<const char*, unsigned CodeOptions::*> flags[] = {
     {"weft.max-registers", &CodeOptions::max_registers},
     {"weft.verify-facts", &CodeOptions::verify_facts},
     {"weft.keep-calls", &CodeOptions::keep_calls},
+    {"weft.other-lanes", &CodeOptions::other_lanes},
 };
 
 } // namespace

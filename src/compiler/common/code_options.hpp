@@ -16,6 +16,7 @@ struct CodeOptions {
   unsigned max_registers = 0;
   unsigned verify_facts = 0;
   unsigned keep_calls = 0;
+  unsigned other_lanes = 0;
 };
 
 /// Adds to the options that the module has already. Linking modules unites their options.

@@ -21,9 +21,12 @@ void guard_division(Instruction& division) {
   // The test must not involve the dividend, or a divisor that all lanes share would differ.
   Value* const traps = builder.CreateICmpULE(builder.CreateAdd(divisor, one), one);
   division.setOperand(1, builder.CreateSelect(traps, one, divisor));
-  if (division.getOpcode() == Instruction::SDiv)
-    division.setOperand(
-        0, builder.CreateMul(division.getOperand(0), builder.CreateSelect(traps, divisor, one)));
+  if (division.getOpcode() != Instruction::SDiv)
+    return;
+  // The sign goes on the quotient, so that a dividend that steps evenly is still seen to.
+  builder.SetInsertPoint(division.getNextNode());
+  Value* const quotient = builder.CreateMul(&division, builder.CreateSelect(traps, divisor, one));
+  division.replaceUsesWithIf(quotient, [&](const Use& use) { return use.getUser() != quotient; });
 }
 
 void guard_divisions(Function& function) {

@@ -41,8 +41,8 @@ void run_passes(Module& module, StringRef pipeline, TargetMachine* machine) {
   run(module, module.getTargetTriple(), pipeline, machine);
 }
 
-void run_function_passes(Function& function, StringRef pipeline) {
-  run(function, function.getParent()->getTargetTriple(), pipeline, nullptr);
+void run_function_passes(Function& function, StringRef pipeline, TargetMachine* machine) {
+  run(function, function.getParent()->getTargetTriple(), pipeline, machine);
 }
 
 void verify(const Module& module, StringRef stage) {

@@ -17,7 +17,9 @@
 #include <llvm/Target/TargetMachine.h>
 
 #include "compiler/common/call_graph.hpp"
+#include "compiler/common/code_options.hpp"
 #include "compiler/cpu/emit/take_turns.hpp"
+#include "compiler/cpu/plan/choose_axis.hpp"
 #include <set>
 
 namespace weft::compiler::cpu {
@@ -80,8 +82,10 @@ KernelCode generate(LoweredKernel kernel, const CodeRequest& request) {
   VectoriseOptions options{
       .geometry = choose_geometry(kernel, request.variant, request.target.sub_group_size),
       .widening = {.unit = vector_unit(request.target)},
+      .machine = machine.get(),
       .forbidden = !kernel.vectorise || !kernel.optimise,
-      .forced = kernel.always_vectorise};
+      .forced = kernel.always_vectorise,
+      .other_lanes = recorded_options(module).other_lanes != 0};
   if (request.listings)
     options.widening.remark = [&](const Instruction& access, Remark::Kind kind) {
       remarks.insert(remark_at(access, kind));
@@ -96,6 +100,11 @@ KernelCode generate(LoweredKernel kernel, const CodeRequest& request) {
   code.cpu.local_bytes = bound.local_bytes;
   code.cpu.item_cost = longest_path(*bound.item);
   code.cpu.may_wait = may_wait(*bound.item);
+  // A work-item that waits for an earlier one must still come after it.
+  if (!options.forbidden && !code.cpu.may_wait)
+    options.geometry.swaps_axes =
+        choose_axis(bound, kernel.info, options.geometry, options.other_lanes);
+  code.cpu.swaps_axes = options.geometry.swaps_axes;
   if (request.variant.has(Fact::distinct_buffers))
     code.cpu.streamed_bytes = find_outputs(*bound.item, options.widening.outputs);
 

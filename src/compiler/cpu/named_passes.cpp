@@ -41,6 +41,7 @@ std::vector<NamedPass> named_passes() {
       {"cpu-relax-local-loads", on_each_function<relax_local_loads>},
       {"cpu-expand-block-moves", on_each_function<expand_block_moves>},
       {"cpu-unroll-loops", on_each_function<unroll_loops>},
+      {"cpu-sink-repeated-stores", on_each_function<sink_repeated_stores>},
       {"cpu-frames",
        [](Module& module) {
          Frames frames;

@@ -49,6 +49,8 @@ bool take_code_option(StringRef word, BuildOptions& options) {
     options.code.no_vectorise = 1;
   else if (word == "-cl-weft-always-vectorise")
     options.code.always_vectorise = 1;
+  else if (word == "-cl-weft-other-lanes")
+    options.code.other_lanes = 1;
   else if (word == "-cl-weft-keep-calls")
     options.code.keep_calls = 1;
   else if (word == "-cl-weft-verify-facts")

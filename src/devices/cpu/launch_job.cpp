@@ -54,6 +54,8 @@ LaunchJob::LaunchJob(Task& task, const Launch& launch, const DeviceInfo& device)
   launch_.streaming = info.streamed_bytes * volume(range.global) > device.cache_size;
 
   extent_ = info.ignores_groups ? range.global : launch_.groups;
+  if (info.ignores_groups && info.swaps_axes)
+    std::swap(extent_[0], extent_[1]);
   if (info.ignores_groups)
     choose_tiles(device.compute_units);
   for (size_t d = 0; d < 3; ++d)

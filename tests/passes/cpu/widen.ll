@@ -51,7 +51,8 @@ define void @usually_contiguous(ptr %launch, ptr %arguments, ptr %locals, ptr %f
 ; CHECK-LABEL: @masked
 ; CHECK: [[MASK:%.*]] = icmp ne <4 x i64>
 ; CHECK: [[SAFE:%.*]] = select <4 x i1> [[MASK]], <4 x i64> {{.*}}, <4 x i64> splat (i64 1)
-; CHECK: udiv <4 x i64> splat (i64 100), [[SAFE]]
+; CHECK: fdiv <4 x double>
+; CHECK: udiv <4 x i64> %{{.*}}, [[SAFE]]
 ; CHECK: call void @llvm.masked.store
 define void @masked(ptr %launch, ptr %arguments, ptr %locals, ptr %frames, ptr %saved, ptr %saving,
     ptr %declined, i32 %frame_items, i32 %item, i32 range(i32 0, 4096) %x, i32 %y, i32 %z, i32 %x_end,

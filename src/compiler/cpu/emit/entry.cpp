@@ -90,6 +90,8 @@ private:
     for (unsigned d = 0; d < 3; ++d)
       size[d] = emit_local_size(builder_, geometry_, argument(Parameter::launch),
                                 argument(Parameter::group_x, d), d);
+    if (geometry_.swaps_axes)
+      std::swap(size[0], size[1]);
     if (geometry_.linear)
       size = {builder_.CreateMul(builder_.CreateMul(size[0], size[1]), size[2]),
               builder_.getInt32(1), builder_.getInt32(1)};

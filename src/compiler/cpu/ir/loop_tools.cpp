@@ -1,5 +1,6 @@
 #include "compiler/cpu/ir/loop_tools.hpp"
 
+#include <llvm/Analysis/ScalarEvolutionExpressions.h>
 #include <llvm/Analysis/TargetTransformInfo.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Transforms/Utils/LoopSimplify.h>
@@ -34,6 +35,34 @@ bool LoopTools::unroll(Loop& loop, unsigned count, bool with_remainder) {
   options.AllowExpensiveTripCount = true;
   return UnrollLoop(&loop, options, &loops_, &evolution_, &dominators_, &assumptions_, &target,
                     nullptr, true) != LoopUnrollResult::Unmodified;
+}
+
+std::optional<int64_t> step_of(const SCEV* value, const Loop& loop, ScalarEvolution& evolution) {
+  if (evolution.isLoopInvariant(value, &loop))
+    return 0;
+  if (const auto* cast = dyn_cast<SCEVCastExpr>(value))
+    return step_of(cast->getOperand(), loop, evolution);
+  const auto* sum = dyn_cast<SCEVNAryExpr>(value);
+  if (!sum || sum->getNumOperands() < 2)
+    return std::nullopt;
+  if (const auto* step = dyn_cast<SCEVConstant>(sum->getOperand(1));
+      step && isa<SCEVAddRecExpr>(sum))
+    return step->getAPInt().trySExtValue();
+  if (const auto* factor = dyn_cast<SCEVConstant>(sum->getOperand(0));
+      factor && isa<SCEVMulExpr>(sum) && sum->getNumOperands() == 2) {
+    const std::optional<int64_t> step = step_of(sum->getOperand(1), loop, evolution);
+    return step ? (factor->getAPInt() * *step).trySExtValue() : std::nullopt;
+  }
+  if (!isa<SCEVAddExpr>(sum))
+    return std::nullopt;
+  uint64_t total = 0;
+  for (const SCEV* term : sum->operands()) {
+    const std::optional<int64_t> step = step_of(term, loop, evolution);
+    if (!step)
+      return std::nullopt;
+    total += *step;
+  }
+  return total;
 }
 
 uint64_t loop_size(const Loop& loop) {

@@ -28,6 +28,10 @@ private:
   llvm::ScalarEvolution evolution_;
 };
 
+/// The bytes by which an address or an index grows in each trip, supposing that nothing wraps.
+std::optional<int64_t> step_of(const llvm::SCEV* value, const llvm::Loop& loop,
+                               llvm::ScalarEvolution& evolution);
+
 /// Instructions, without phis and branches.
 uint64_t loop_size(const llvm::Loop& loop);
 

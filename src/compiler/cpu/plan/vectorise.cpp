@@ -8,6 +8,7 @@
 #include "compiler/cpu/prepare/vector_passes.hpp"
 
 #include "compiler/common/call_graph.hpp"
+#include "compiler/cpu/plan/own_loops.hpp"
 #include <llvm/IR/InstIterator.h>
 
 namespace weft::compiler::cpu {
@@ -20,6 +21,9 @@ constexpr unsigned largest_copied_region = 1500;
 
 /// Longer vector code is slow to compile and to fetch, so it must promise more.
 constexpr unsigned largest_cached_region = 8000;
+
+/// With this share of the time in gathers and scatters, a work-item's own loops make better lanes.
+constexpr double least_irregular_share = 0.25;
 
 /// Whether most of the arithmetic is on vectors of a register's size or more.
 bool fills_registers(Function& region, const VectorUnit& unit) {
@@ -105,6 +109,11 @@ private:
     if (!lockstep_ && costs.wide > costs.vector / 3 &&
         width * sizeof(double) > unit_.register_bytes && width > 2)
       costs = estimate(width /= 2);
+    if (!lockstep_ && costs.has_loop &&
+        (options_.other_lanes || costs.irregular > costs.vector * least_irregular_share))
+      if (Function* own =
+              vectorise_own_loops(region_, unit_, *options_.machine, options_.other_lanes))
+        return {.general = own};
     const double least_gain = costs.size > largest_cached_region ? 2 : 1 / 0.9;
     if (!lockstep_ && !options_.forced &&
         costs.vector * least_gain > width * (costs.scalar * shrinkage_ + 2))

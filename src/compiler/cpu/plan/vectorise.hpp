@@ -4,6 +4,7 @@
 #include "compiler/cpu/prepare/narrow_indices.hpp"
 #include "compiler/cpu/scalar/bind_launch.hpp"
 #include "compiler/cpu/widen/widen.hpp"
+#include <llvm/Target/TargetMachine.h>
 
 namespace weft::compiler::cpu {
 
@@ -24,10 +25,12 @@ struct RegionCode {
 struct VectoriseOptions {
   Geometry geometry;
   ObjectSizes sizes;
-  WidenOptions widening;  ///< Its layout is chosen for each region
-  size_t regions = 1;     ///< In the whole kernel
-  bool forbidden = false; ///< Only sub-group operations get vector code
-  bool forced = false;    ///< Even where scalar code seems faster
+  WidenOptions widening; ///< Its layout is chosen for each region
+  llvm::TargetMachine* machine = nullptr;
+  size_t regions = 1;       ///< In the whole kernel
+  bool forbidden = false;   ///< Only sub-group operations get vector code
+  bool forced = false;      ///< Even where scalar code seems faster
+  bool other_lanes = false; ///< -cl-weft-other-lanes: a work-item's own loops, wherever they can be
 };
 
 /// Chooses how to run a region, by its costs, and makes the code. The region is used up.

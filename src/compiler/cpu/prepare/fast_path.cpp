@@ -131,6 +131,9 @@ public:
         else if (match(&instruction, m_Intrinsic<Intrinsic::usub_sat>()) &&
                  indices.contains(&instruction))
           assume_unsaturated(instruction);
+        else if (match(&instruction, m_Intrinsic<Intrinsic::abs>()) &&
+                 indices.contains(&instruction))
+          assume_positive(instruction);
         else if (auto* choice = dyn_cast<SelectInst>(&instruction);
                  choice && indices.contains(choice))
           assume_unwrapped(*choice);
@@ -274,6 +277,17 @@ private:
     difference.replaceAllUsesWith(plain);
   }
 
+  /// For an edge that mirrors. A distance from some point is as often negative, and is left alone.
+  void assume_positive(Instruction& magnitude) {
+    Value* const coordinate = magnitude.getOperand(0);
+    const Value* moved = nullptr;
+    if (!is_coordinate(coordinate) ||
+        (match(coordinate, m_Sub(m_Value(), m_Value(moved))) && !isa<Constant>(moved)))
+      return;
+    check_.require(check_.hoist(coordinate).CreateIsNotNeg(coordinate), true);
+    magnitude.replaceAllUsesWith(coordinate);
+  }
+
   void assume_unwrapped(SelectInst& choice) {
     Value* const condition = choice.getCondition();
     if (!divergence_.diverges(condition) || !is_edge_test(condition) ||
@@ -330,7 +344,8 @@ bool assume_shapes(Function& region, const Layout& layout) {
         guesses.push_back(&instruction);
 
   for (Instruction* guess : guesses) {
-    IRBuilder<>& builder = check.hoist(guess);
+    check.hoist(guess);
+    IRBuilder<> builder(guess->getNextNode());
     // Poison in the first lane, which may have no use for the value, must not reach the others.
     Value* const frozen = builder.CreateFreeze(guess);
     guess->replaceUsesWithIf(call_special(builder, Special::settled, frozen),

@@ -3,8 +3,8 @@
 
 #include <llvm/ADT/MapVector.h>
 #include <llvm/ADT/SmallVectorExtras.h>
-#include <llvm/Analysis/ScopedNoAliasAA.h>
 
+#include "compiler/common/alias_scopes.hpp"
 #include <map>
 
 namespace weft::compiler::cpu {
@@ -19,12 +19,6 @@ constexpr int64_t most_components = 16;
 struct Run {
   std::map<int64_t, Instruction*> by_offset;
 };
-
-bool may_alias(const Instruction& first, const Instruction& second) {
-  const AAMDNodes one = first.getAAMetadata(), other = second.getAAMetadata();
-  return ScopedNoAliasAAResult::mayAliasInScopes(one.Scope, other.NoAlias) &&
-         ScopedNoAliasAAResult::mayAliasInScopes(other.Scope, one.NoAlias);
-}
 
 void merge(Value* base, ArrayRef<std::pair<int64_t, Instruction*>> members, int64_t size) {
   const bool loads = isa<LoadInst>(members.front().second);

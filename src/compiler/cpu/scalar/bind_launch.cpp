@@ -311,7 +311,7 @@ Function* bind_helper(Function& helper, const KernelInfo& info, const Geometry& 
 uint32_t Geometry::extent(unsigned dimension) const {
   const auto& size = variant.local_size;
   if (!linear)
-    return size[dimension];
+    return size[swaps_axes && dimension < 2 ? 1 - dimension : dimension];
   return dimension == 0 ? size[0] * size[1] * size[2] : 1;
 }
 

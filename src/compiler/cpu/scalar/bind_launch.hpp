@@ -14,6 +14,8 @@ struct Geometry {
   bool ignores_groups = false;
   /// Parameter::x is the linear local id, because rows are too short for vectors or sub-groups.
   bool linear = false;
+  /// Parameter::x is the id in dimension 1, and y that in dimension 0 (see choose_axis.hpp).
+  bool swaps_axes = false;
   unsigned sub_group_size = 1;
   unsigned width = 1; ///< Of a vector register, in 32-bit lanes
 

@@ -22,6 +22,17 @@ void expand_block_moves(llvm::Function& function);
 /// or that hide the pattern of a group's accesses. Returns whether there was one.
 bool unroll_loops(llvm::Function& function);
 
+/// Where a loop stores to one place, perhaps only in some trips, makes just the last store, after
+/// it.
+///
+///     for (...) if (c) *p = v;      for (...) if (c) { last = v; any = true; }  if (any) *p =
+///     last;
+///
+/// The loop's other accesses are plain and in other alias scopes, so the work-item cannot tell, and
+/// it meets no other work-item there. Nothing is stored that was not before. Returns whether there
+/// was such a store.
+bool sink_repeated_stores(llvm::Function& function);
+
 struct SimplifyOptions {
   bool optimise = true;
   bool takes_turns = false; ///< Work-items may wait for each other, so memory order must stay

@@ -49,6 +49,9 @@ void optimise(Function& function, bool takes_turns) {
   run_function_passes(function,
                       "simplifycfg,correlated-propagation,loop-mssa(licm),early-cse<memssa>,"
                       "instcombine<no-verify-fixpoint>,adce,simplifycfg");
+  run_function_passes(function, sink_repeated_stores(function)
+                                    ? "simplifycfg,instcombine<no-verify-fixpoint>"
+                                    : "instsimplify,simplifycfg");
   // A helper's arrays are its caller's, so they stay in memory.
   if (function.arg_size() > item_parameters)
     run_function_passes(function, "dse");

@@ -2,6 +2,7 @@
 #include "compiler/cpu/ir/loop_tools.hpp"
 #include "compiler/cpu/scalar/scalar_passes.hpp"
 
+#include <llvm/Analysis/ScalarEvolutionExpressions.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/Transforms/Utils/LoopUtils.h>
 
@@ -21,8 +22,36 @@ bool is_made_from(const Value* value, function_ref<bool(const Value*)> is_leaf,
                 [&](const Value* operand) { return is_made_from(operand, is_leaf, depth - 1); });
 }
 
+/// A private array of up to this many bytes is worth keeping in registers.
+constexpr uint64_t largest_promoted_array = 640;
+
+/// Whether all accesses to the array, however roomy it is, stay in so few of its bytes.
+bool is_used_sparingly(AllocaInst& array, ScalarEvolution& evolution) {
+  if (array.getAllocationSize(array.getDataLayout()).value_or(TypeSize::getFixed(0)) <=
+      largest_promoted_array)
+    return true;
+  SmallVector<User*> pending(array.users());
+  while (!pending.empty()) {
+    auto* const user = cast<Instruction>(pending.pop_back_val());
+    if (isa<GetElementPtrInst>(user)) {
+      append_range(pending, user->users());
+    } else if (!user->isLifetimeStartOrEnd()) {
+      Value* const address = getLoadStorePointerOperand(user);
+      if (!address || getUnderlyingObject(address) != &array)
+        return false;
+      const SCEV* const offset = evolution.removePointerBase(evolution.getSCEV(address));
+      if (SCEVExprContains(offset, IsaPred<SCEVUnknown>) ||
+          evolution.getUnsignedRangeMax(offset).uge(largest_promoted_array))
+        return false;
+    }
+  }
+  return true;
+}
+
+using Arrays = SmallPtrSet<const Value*, 8>;
+
 /// The most instructions that the loop may grow to.
-unsigned size_budget(const Loop& loop) {
+unsigned size_budget(const Loop& loop, const Arrays& small_arrays) {
   const auto is_counter = [&](const Value* value) {
     return isa<PHINode>(value) && cast<PHINode>(value)->getParent() == loop.getHeader();
   };
@@ -34,10 +63,7 @@ unsigned size_budget(const Loop& loop) {
       has_barrier |= special_call(instruction) == Special::barrier;
       if (const Value* address = getLoadStorePointerOperand(&instruction);
           address && !loop.isLoopInvariant(address->stripInBoundsConstantOffsets()))
-        if (const auto* array = dyn_cast<AllocaInst>(getUnderlyingObject(address)))
-          indexes_small_array |=
-              array->getAllocationSize(array->getDataLayout()).value_or(TypeSize::getFixed(0)) <=
-              640;
+        indexes_small_array |= small_arrays.contains(getUnderlyingObject(address));
       if (instruction.isBitwiseLogicOp() || instruction.isIntDivRem() ||
           instruction.getOpcode() == Instruction::LShr)
         for (const unsigned side : {0, 1}) {
@@ -63,13 +89,18 @@ unsigned size_budget(const Loop& loop) {
 
 bool unroll_loops(Function& function) {
   LoopTools tools(function);
+  Arrays small_arrays;
+  for (Instruction& instruction : function.front())
+    if (auto* array = dyn_cast<AllocaInst>(&instruction);
+        array && is_used_sparingly(*array, tools.evolution()))
+      small_arrays.insert(array);
   bool changed = false;
   for (Loop* loop : tools.loops()) {
     const BasicBlock* const latch = loop->getLoopLatch();
     const unsigned trips = latch && loop->isLoopExiting(latch)
                                ? tools.evolution().getSmallConstantTripCount(loop, latch)
                                : 0;
-    if (trips != 0 && trips <= 160 && loop_size(*loop) * trips <= size_budget(*loop))
+    if (trips != 0 && trips <= 160 && loop_size(*loop) * trips <= size_budget(*loop, small_arrays))
       changed |= tools.unroll(*loop, trips, false);
   }
   return changed;

@@ -12,23 +12,13 @@ using namespace llvm;
 
 /// There is no vector instruction for integer division, but a double holds every 32-bit quotient
 /// closely enough to truncate to it, and a float every 16-bit one.
-Value* divide(Lanes& lanes, Instruction& division) {
+Value* divide_as_reals(Lanes& lanes, Instruction::BinaryOps opcode, Value* dividend,
+                       Value* divisor) {
   IRBuilder<>& builder = lanes.builder();
-  Value *dividend = lanes.vector(division.getOperand(0)),
-        *divisor = lanes.vector(division.getOperand(1));
-  const auto opcode = static_cast<Instruction::BinaryOps>(division.getOpcode());
-  if (isSafeToSpeculativelyExecute(&division))
-    return builder.CreateBinOp(opcode, dividend, divisor);
-
   Type* const type = dividend->getType();
-  const unsigned bits = type->getScalarSizeInBits();
-  if (bits > 32) {
-    if (Value* mask = lanes.mask())
-      divisor = builder.CreateSelect(mask, divisor, ConstantInt::get(type, 1));
-    return builder.CreateBinOp(opcode, dividend, divisor);
-  }
   const bool is_signed = opcode == Instruction::SDiv || opcode == Instruction::SRem;
-  Type* const real = lanes.vector_type(bits > 16 ? builder.getDoubleTy() : builder.getFloatTy());
+  Type* const real = lanes.vector_type(type->getScalarSizeInBits() > 16 ? builder.getDoubleTy()
+                                                                        : builder.getFloatTy());
   const auto to_real = is_signed ? Instruction::SIToFP : Instruction::UIToFP;
   Value* const quotient =
       builder.CreateCast(is_signed ? Instruction::FPToSI : Instruction::FPToUI,
@@ -38,6 +28,40 @@ Value* divide(Lanes& lanes, Instruction& division) {
   const bool wants_quotient = opcode == Instruction::SDiv || opcode == Instruction::UDiv;
   return wants_quotient ? quotient
                         : builder.CreateSub(dividend, builder.CreateMul(quotient, divisor));
+}
+
+/// Ids and sizes have 64 bits, but nearly always fit in 31.
+Value* divide_long(Lanes& lanes, Instruction::BinaryOps opcode, Value* dividend, Value* divisor) {
+  IRBuilder<>& builder = lanes.builder();
+  Type* const type = dividend->getType();
+  // A running lane may hold poison that it never uses, which must not decide for the others.
+  dividend = builder.CreateFreeze(dividend);
+  if (Value* mask = lanes.mask()) {
+    dividend = builder.CreateSelect(mask, dividend, Constant::getNullValue(type));
+    divisor = builder.CreateSelect(mask, divisor, ConstantInt::get(type, 1));
+  }
+  const auto narrow = [&] {
+    Type* const words = lanes.vector_type(builder.getInt32Ty());
+    const bool wants_quotient = opcode == Instruction::SDiv || opcode == Instruction::UDiv;
+    return Values{builder.CreateZExt(
+        divide_as_reals(lanes, wants_quotient ? Instruction::SDiv : Instruction::SRem,
+                        builder.CreateTrunc(dividend, words), builder.CreateTrunc(divisor, words)),
+        type)};
+  };
+  Value* const fit =
+      builder.CreateICmpULE(builder.CreateOr(dividend, divisor), ConstantInt::get(type, INT32_MAX));
+  return emit_choice(builder, lanes.all_of(fit), narrow,
+                     [&] { return Values{builder.CreateBinOp(opcode, dividend, divisor)}; })[0];
+}
+
+Value* divide(Lanes& lanes, Instruction& division) {
+  Value *dividend = lanes.vector(division.getOperand(0)),
+        *divisor = lanes.vector(division.getOperand(1));
+  const auto opcode = static_cast<Instruction::BinaryOps>(division.getOpcode());
+  if (isSafeToSpeculativelyExecute(&division))
+    return lanes.builder().CreateBinOp(opcode, dividend, divisor);
+  return (division.getType()->getIntegerBitWidth() > 32 ? divide_long : divide_as_reals)(
+      lanes, opcode, dividend, divisor);
 }
 
 std::optional<Values> call_intrinsic(Lanes& lanes, IntrinsicInst& call) {
