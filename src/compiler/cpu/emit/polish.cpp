@@ -7,8 +7,8 @@
 #include "compiler/cpu/widen/widen.hpp"
 
 #include "compiler/common/call_graph.hpp"
+#include "compiler/common/cut_long_code.hpp"
 #include "compiler/common/function_passes.hpp"
-#include "compiler/cpu/emit/cut_long_code.hpp"
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/PatternMatch.h>
 #include <llvm/Transforms/Utils/LowerAtomic.h>

@@ -1,4 +1,4 @@
-#include "compiler/cpu/emit/cut_long_code.hpp"
+#include "compiler/common/cut_long_code.hpp"
 
 #include "compiler/common/code_options.hpp"
 #include "compiler/common/pipeline.hpp"
@@ -8,7 +8,7 @@
 #include <llvm/IR/Dominators.h>
 #include <llvm/Transforms/Utils/CodeExtractor.h>
 
-namespace weft::compiler::cpu {
+namespace weft::compiler {
 namespace {
 
 using namespace llvm;
@@ -122,4 +122,4 @@ void outline_stretches(Function& function) {
     CodeExtractor(blocks).extractCodeRegion(cache);
 }
 
-} // namespace weft::compiler::cpu
+} // namespace weft::compiler

@@ -4,7 +4,7 @@
 
 #include <llvm/IR/Function.h>
 
-namespace weft::compiler::cpu {
+namespace weft::compiler {
 
 /// Splits long blocks, in a way that the code generator does not undo.
 void split_long_blocks(llvm::Function& function);
@@ -12,4 +12,4 @@ void split_long_blocks(llvm::Function& function);
 /// Moves stretches of a very long function, each with one entry, into functions of their own.
 void outline_stretches(llvm::Function& function);
 
-} // namespace weft::compiler::cpu
+} // namespace weft::compiler
