@@ -1,6 +1,6 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(weft-test-guest ${sources})
-target_link_libraries(weft-test-guest PRIVATE weft_test_support)
+target_link_libraries(weft-test-guest PRIVATE weft_test_support weft_artifact)
 target_compile_options(weft-test-guest PRIVATE -O0)
 add_test(NAME guest COMMAND weft-test-guest)
 set_tests_properties(guest PROPERTIES ENVIRONMENT "WEFT_TEST_DEVICE=cpu" TIMEOUT 300)

@@ -30,17 +30,15 @@ LoadedKernel::Choice LoadedKernel::choose(Variant& shown, std::span<const std::b
   Device& device = program_.device().device();
   device.trim(info_, shown);
 
-  const std::lock_guard lock(mutex_);
+  std::unique_lock lock(mutex_);
   // A kernel that verifies facts is hot at once, and is sure to get the variant that it earns.
   if (background_ && info_.verifies_facts)
     background_->done.wait(false);
   if (background_ && background_->done)
     collect_background();
   std::optional<size_t> index = policy_.choose(shown, arguments);
-  if (!index) {
-    const CodeRequest request = request_for(policy_.next_for(shown));
-    index = install(request.variant, generate_code(request, program_.module()), false);
-  }
+  if (!index)
+    index = compile(shown, arguments, lock);
   if (!background_ && credit_ns_.load(std::memory_order_relaxed) != 0) {
     policy_.credit(credit_ns_.exchange(0));
     if (std::optional<Variant> earned = policy_.earn(shown)) {
@@ -58,12 +56,30 @@ CodeRequest LoadedKernel::request_for(Variant variant) const {
           .module_digest = program_.module_digest()};
 }
 
-size_t LoadedKernel::install(Variant variant, KernelCode code, bool earned) {
+size_t LoadedKernel::compile(const Variant& shown, std::span<const std::byte> arguments,
+                             std::unique_lock<std::mutex>& lock) {
+  lock.unlock();
+  const std::lock_guard alone(compile_mutex_);
+  lock.lock();
+  if (const std::optional<size_t> made_meanwhile = policy_.find(shown, arguments))
+    return *made_meanwhile;
+  CodeRequest request = request_for(policy_.next_for(shown));
+  lock.unlock();
+  std::unique_ptr<Code> code = load(generate_code(request, program_.module()));
+  lock.lock();
+  return install(std::move(request.variant), std::move(code), false);
+}
+
+std::unique_ptr<LoadedKernel::Code> LoadedKernel::load(KernelCode code) {
   program_.add_note(code.log);
   require(code.success, CL_OUT_OF_RESOURCES, "no code could be made for kernel '{}':\n{}",
           info_.name, code.log);
   std::unique_ptr<Executable> executable = program_.device().device().load(info_, code);
-  codes_.push_back(std::make_unique<Code>(std::move(executable), std::move(code.strings)));
+  return std::make_unique<Code>(std::move(executable), std::move(code.strings));
+}
+
+size_t LoadedKernel::install(Variant variant, std::unique_ptr<Code> code, bool earned) {
+  codes_.push_back(std::move(code));
   return policy_.add(std::move(variant), earned);
 }
 
@@ -88,7 +104,7 @@ void LoadedKernel::start_background(Variant variant) try {
 void LoadedKernel::collect_background() try {
   const std::shared_ptr<Background> job = std::move(background_);
   if (job->code.success)
-    install(std::move(job->request.variant), std::move(job->code), true);
+    install(std::move(job->request.variant), load(std::move(job->code)), true);
 } catch (...) {
   log(current_error().what());
 }

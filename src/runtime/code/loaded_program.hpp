@@ -29,7 +29,8 @@ public:
   LoadedProgram& program() const { return program_; }
   const KernelInfo& info() const { return info_; }
 
-  /// Compiles if it must. `shown` is trimmed in place.
+  /// Compiles if it must; a launch whose code exists waits for no other's. `shown` is trimmed in
+  /// place.
   Choice choose(Variant& shown, std::span<const std::byte> arguments);
   /// Reports the run time of a launch, times its sample weight.
   void credit(uint64_t run_ns) { credit_ns_.fetch_add(run_ns, std::memory_order_relaxed); }
@@ -43,7 +44,10 @@ private:
   };
 
   CodeRequest request_for(Variant variant) const;
-  size_t install(Variant variant, KernelCode code, bool earned);
+  std::unique_ptr<Code> load(KernelCode code);
+  size_t install(Variant variant, std::unique_ptr<Code> code, bool earned);
+  size_t compile(const Variant& shown, std::span<const std::byte> arguments,
+                 std::unique_lock<std::mutex>& lock);
   void start_background(Variant variant);
   void collect_background();
 
@@ -51,6 +55,7 @@ private:
   const KernelInfo& info_;
   std::atomic<uint64_t> credit_ns_ = 0;
 
+  std::mutex compile_mutex_; ///< Comes before the other, which no compile holds
   std::mutex mutex_;
   VariantPolicy policy_;
   std::vector<std::unique_ptr<Code>> codes_; ///< For each of the policy's variants

@@ -60,7 +60,11 @@ std::optional<size_t> VariantPolicy::choose(const Variant& shown,
         steady_.push_back({index, value_of(index, arguments)});
   std::erase_if(steady_,
                 [&](Integer seen) { return value_of(seen.index, arguments) != seen.value; });
+  return find(shown, arguments);
+}
 
+std::optional<size_t> VariantPolicy::find(const Variant& shown,
+                                          std::span<const std::byte> arguments) {
   std::optional<size_t> best;
   size_t most = 0;
   for (size_t index = 0; index < variants_.size(); ++index) {

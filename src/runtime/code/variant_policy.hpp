@@ -27,6 +27,8 @@ public:
   /// The best of variants() for a launch; none if it has to wait for next_for(shown).
   /// `shown` knows no integer arguments: those are read from the argument block.
   std::optional<size_t> choose(const Variant& shown, std::span<const std::byte> arguments);
+  /// The same, but it does not count as a launch.
+  std::optional<size_t> find(const Variant& shown, std::span<const std::byte> arguments);
   Variant next_for(const Variant& shown) const;
   size_t add(Variant variant, bool earned);
   const Variant& variant(size_t index) const { return variants_[index]; }

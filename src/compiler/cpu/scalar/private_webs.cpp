@@ -24,8 +24,8 @@ class Tracer {
 public:
   PrivateWeb trace(AllocaInst& first) {
     add(&first);
-    for (size_t next = 0; next < web_.pointers.size(); ++next) {
-      Value* const pointer = web_.pointers[next];
+    for (size_t traced = 0; traced != web_.pointers.size();) {
+      Value* const pointer = web_.pointers[traced++];
       add_sources(*pointer);
       for (Use& use : pointer->uses())
         add_use(use);
