@@ -142,6 +142,14 @@ bool can_stay(const Function& function) {
   });
 }
 
+SmallPtrSet<AllocaInst*, 8> variables_of(Function& function) {
+  SmallPtrSet<AllocaInst*, 8> variables;
+  for (Instruction& instruction : instructions(function))
+    if (auto* variable = dyn_cast<AllocaInst>(&instruction))
+      variables.insert(variable);
+  return variables;
+}
+
 bool is_helper(const Function* function) {
   return function && function->hasFnAttribute(helper_attribute);
 }
@@ -194,11 +202,16 @@ void inline_definitions(Function& kernel, Inlining inlining) {
   for (const CallGroup& group : groups) {
     for (Function* function : group.members) {
       const Calls calls = calls_in(*function);
+      const auto own_variables = variables_of(*function);
       Calls builtin_calls;
       for (CallInst* call : reverse(calls))
         if (Function* callee = helper_of(*call);
             callee && !is_helper(callee) && !is_contained(group.members, callee))
           inline_call(*call, builtin_calls);
+      if (group.recurses)
+        for (AllocaInst* variable : variables_of(*function))
+          if (!own_variables.contains(variable))
+            share_between_depths(*variable);
       promote_variables(*function);
     }
     if (group.recurses)

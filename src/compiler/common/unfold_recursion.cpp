@@ -22,6 +22,8 @@ using namespace llvm;
 
 namespace {
 
+constexpr StringLiteral shared_kind = "weft.shared_between_depths";
+
 /// A function that only calls itself has no need to save what it hands down unchanged.
 bool is_handed_down(const Argument& parameter, ArrayRef<Function*> members) {
   return members.size() == 1 && all_of(calls_in(*members[0]), [&](const CallInst* call) {
@@ -142,7 +144,7 @@ private:
     SmallVector<AllocaInst*> variables;
     for (Instruction& instruction : instructions(loop_))
       if (auto* variable = dyn_cast<AllocaInst>(&instruction);
-          variable && !is_contained(shared, variable))
+          variable && !is_contained(shared, variable) && !variable->hasMetadata(shared_kind))
         variables.push_back(variable);
     return variables;
   }
@@ -240,6 +242,10 @@ bool is_way_in(Function& function, ArrayRef<Function*> members) {
 }
 
 } // namespace
+
+void share_between_depths(AllocaInst& variable) {
+  variable.setMetadata(shared_kind, MDNode::get(variable.getContext(), {}));
+}
 
 void unfold_recursion(ArrayRef<Function*> functions) {
   for (Function* function : functions) {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <llvm/IR/Function.h>
+#include <llvm/IR/Instructions.h>
 
 namespace weft::compiler {
 
@@ -19,5 +19,9 @@ namespace weft::compiler {
 ///
 /// A call that finds no room breaks Claim::depth_of_recursion.
 void unfold_recursion(llvm::ArrayRef<llvm::Function*> functions);
+
+/// Says that a variable came from inlining a function outside the recursion. No recursive call
+/// happens while that one runs, so all depths share the variable, which may itself be a stack.
+void share_between_depths(llvm::AllocaInst& variable);
 
 } // namespace weft::compiler
