@@ -6,6 +6,7 @@
 #include <spirv-tools/libspirv.hpp>
 
 #include <algorithm>
+#include <bit>
 #include <sstream>
 #include <sys/mman.h>
 #include <sys/resource.h>
@@ -38,9 +39,14 @@ public:
   const int descriptor = memfd_create("clang", MFD_CLOEXEC);
 };
 
-std::vector<std::string> command_for(const Program& program) {
-  std::vector<std::string> words{test::build_directory() / "bin/weft-clang-spirv", "-w",
-                                 *program.spirv_level, "-mllvm",
+std::vector<std::string> command_for(const Program& program, const char* action) {
+  // Kernels read memory through pointers of other types.
+  std::vector<std::string> words{test::build_directory() / "bin/weft-clang-spirv",
+                                 action,
+                                 "-w",
+                                 "-relaxed-aliasing",
+                                 *program.spirv_level,
+                                 "-mllvm",
                                  "--spirv-ext=+SPV_EXT_shader_atomic_float_add"};
   std::istringstream options(program.options);
   for (std::string word; options >> word;)
@@ -49,10 +55,9 @@ std::vector<std::string> command_for(const Program& program) {
   return words;
 }
 
-} // namespace
-
-Words spirv_of(const Program& program) {
-  std::vector<std::string> words = command_for(program);
+/// Empty if Clang crashes or gives up.
+std::string run_clang(const Program& program, const char* action) {
+  std::vector<std::string> words = command_for(program, action);
   std::vector<char*> arguments(words.size() + 1);
   std::ranges::transform(words, arguments.begin(), [](std::string& word) { return word.data(); });
   const MemoryFile source(source_of(program)), output, errors;
@@ -71,7 +76,24 @@ Words spirv_of(const Program& program) {
   if (child < 0 || waitpid(child, &status, 0) != child ||
       (WIFEXITED(status) && WEXITSTATUS(status) >= refused_status))
     throw std::logic_error(words[0] + " failed\n" + errors.content());
-  const std::string bytes = status == 0 ? output.content() : "";
+  return status == 0 ? output.content() : "";
+}
+
+/// The optimiser narrows a counter that is masked with 3 to `i2`. The back end makes that 8 bits
+/// wide again, and forgets that it wraps.
+bool counts_in_odd_widths(const Program& program) {
+  const std::string code = run_clang(program, "-emit-llvm");
+  for (unsigned bits = 2; bits < 64; ++bits)
+    if ((bits < 8 || !std::has_single_bit(bits)) &&
+        code.find("= phi i" + std::to_string(bits) + " ") != std::string::npos)
+      return true;
+  return false;
+}
+
+} // namespace
+
+Words spirv_of(const Program& program) {
+  const std::string bytes = run_clang(program, "-emit-obj");
   Words module(bytes.size() / sizeof(uint32_t));
   std::copy_n(bytes.begin(), module.size() * sizeof(uint32_t),
               reinterpret_cast<char*>(module.data()));
@@ -84,6 +106,8 @@ std::string fault_of_clang(const Program& program) {
   const Words module = spirv_of(program);
   if (module.empty())
     return "Clang's back end fails";
+  if (counts_in_odd_widths(program))
+    return "Clang's back end mistranslates a counter of an odd width";
   std::string fault;
   spvtools::SpirvTools tools(SPV_ENV_UNIVERSAL_1_6);
   tools.SetMessageConsumer([&](spv_message_level_t /*level*/, const char* /*source*/,

@@ -10,8 +10,8 @@ using Words = std::vector<uint32_t>;
 /// Empty if the back end crashes or gives up. Throws if Clang cannot run or refuses the source.
 Words spirv_of(const Program& program);
 
-/// Why a failure of this program says nothing about Weft: Clang makes no module of it, or one that
-/// Khronos's validator refuses. Otherwise it is empty.
+/// Why a failure of this program says nothing about Weft: Clang makes no module of it, one that
+/// Khronos's validator refuses, or one with a known mistake. Otherwise it is empty.
 std::string fault_of_clang(const Program& program);
 
 } // namespace weft::random

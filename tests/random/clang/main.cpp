@@ -1,4 +1,4 @@
-// weft-clang-spirv OPTIONS <FILE.cl >FILE.spv: what `clang --target=spirv64 -c` does, on a machine
+// weft-clang-spirv OPTIONS <FILE.cl >FILE.spv: what `clang --target=spirv64` does, on a machine
 // that has Clang's library but neither its program nor its headers. The options are those of -cc1.
 #include "builtins/embedded.hpp"
 
@@ -18,7 +18,7 @@ int main(int argc, char** argv) {
   headers->addFile("/headers/opencl-c-base.h", 0, MemoryBuffer::getMemBuffer(weft_base_header));
   std::vector<const char*> arguments{"-triple",
                                      "spirv64",
-                                     "-emit-obj",
+
                                      "-disable-llvm-verifier",
                                      "-disable-free",
                                      "-discard-value-names",
