@@ -21,6 +21,7 @@ if ptxas --list-version | grep -x 9.0 >/dev/null; then
 fi
 assemble "$1" sm_80 sm_86 -g -cl-weft-keep-calls
 grep -q '^\.func' "$ptx"
+grep -q '[$]helpers' "$ptx"
 grep -q '\.loc' "$ptx"
 grep -q '\.file.*sample\.cl' "$ptx"
 # A target with the word `debug` would turn the driver's optimisations off.

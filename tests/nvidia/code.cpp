@@ -2,6 +2,8 @@
 // run on the simulated one.
 #include "card.hpp"
 
+#include <gmock/gmock.h>
+
 namespace weft::test {
 namespace {
 
@@ -54,6 +56,54 @@ void launch_helpers() {
 
 TEST(Code, GivesHelpersTheRangeAndLocalArguments) {
   IN_NEW_PROCESS(launch_helpers());
+}
+
+void launch_choices() {
+  const Session card = running_card();
+  const auto out = card.buffer<cl_uint>({10, 20, 30, 40});
+  card.run(card.kernel(R"(
+    uint either(uint a, uint b, uint which) { return which & 1 ? a : b; }
+    uint component(uint4 all, uint which) { return all[which & 3]; }
+    kernel void k(global uint* out) {
+      uint id = get_global_id(0), x = out[id];
+      out[id] = either(x, x * x, id) + component(x * (uint4)(1000, 2000, 3000, 4000), id);
+    })",
+                       "-cl-weft-keep-calls"),
+           {4}, {}, out);
+  EXPECT_EQ(card.read(out), (std::vector<cl_uint>{10'100, 40'020, 90'900, 160'040}));
+}
+
+TEST(Code, ChoosesBetweenParameters) {
+  IN_NEW_PROCESS(launch_choices());
+}
+
+void launch_nested_recursion() {
+  const Session card = running_card();
+  const auto out = card.buffer<cl_uint>({0, 1, 2, 3});
+  card.run(card.kernel(R"(
+    uint a(uint n) { return n < 2 ? 1 : a(n - 1) + a(n - 2); }
+    uint b(uint n) { return n == 0 ? 0 : b(n - 1) * 10 + a(n) + b(0); }
+    uint c(uint n) { return n == 0 ? 0 : c(n - 1) * 1000 + b(n) + c(0); }
+    kernel void k(global uint* out) { out[get_global_id(0)] = c(out[get_global_id(0)]); })"),
+           {4}, {}, out);
+  EXPECT_EQ(card.read(out), (std::vector<cl_uint>{0, 1, 1012, 1'012'123}));
+}
+
+TEST(Code, HasRoomForRecursionWithinRecursion) {
+  IN_NEW_PROCESS(launch_nested_recursion());
+}
+
+void launch_huge_array() {
+  const Session card = running_card();
+  const Kernel huge = card.kernel(
+      "kernel void k(global int* p) { volatile int all[150000]; all[p[0]] = 1; *p = all[p[1]]; }");
+  EXPECT_THAT(
+      [&] { card.run(huge, {1}, {}, card.filled<int>(2)); },
+      testing::ThrowsMessage<std::exception>(testing::HasSubstr("bytes of private memory")));
+}
+
+TEST(Code, NamesPrivateMemoryThatTheCardLacks) {
+  IN_NEW_PROCESS(launch_huge_array());
 }
 
 /// Each sub-group waits for the next, which lies in the same warp, between two of its meetings.

@@ -84,10 +84,13 @@ Function& retarget(LoweredKernel& kernel, const Variant& variant, const TargetMa
   bound_block(entry, variant, kernel.max_registers);
   split_on_textures(entry);
   for (Function* function : reachable_definitions(entry)) {
-    if (kernel.info.flushes_denormals)
-      function->addFnAttr("denormal-fp-math-f32", "preserve-sign,preserve-sign");
     split_warps(*function, kernel.info.sub_group_size);
     lower_meetings(*function, kernel.info.sub_group_size);
+  }
+  cut_long_functions(entry);
+  for (Function* function : reachable_definitions(entry)) {
+    if (kernel.info.flushes_denormals)
+      function->addFnAttr("denormal-fp-math-f32", "preserve-sign,preserve-sign");
     lower_primitives(*function, variant);
     order_atomics(*function);
     if (!kernel.reproducible)
@@ -111,11 +114,11 @@ uint32_t finish(Function& entry) {
   for (Function* function : reachable_definitions(entry)) {
     keep_null_pointers(*function);
     keep_denormal_sums(*function);
+    lower_claims(*function, [](IRBuilder<>& builder) {
+      return read_header(builder, builder.getPtrTy(global_space),
+                         offsetof(GridHeader, printf_buffer));
+    });
   }
-  lower_claims(entry, [](IRBuilder<>& builder) {
-    return read_header(builder, builder.getPtrTy(global_space),
-                       offsetof(GridHeader, printf_buffer));
-  });
   const uint32_t local_memory = lay_out_shared_memory(entry);
   read_header_for_helpers(entry);
   pass_values_down(entry);
@@ -147,7 +150,8 @@ KernelCode generate(LoweredKernel kernel, const CodeRequest& request) {
                   .strings = std::move(kernel.strings),
                   .width = request.target.sub_group_size,
                   .uses_textures = uses_textures,
-                  .has_lines = kernel.debug};
+                  .has_lines = kernel.debug,
+                  .is_optimised = kernel.optimise};
   // Tools that look at a kernel's lines should also see the blocks that the program asked for.
   if (kernel.optimise && kernel.vectorise && !kernel.debug && request.variant.has(Fact::small_ids))
     for (const MergedForm& form : merged_forms(entry, *machine)) {
@@ -155,6 +159,7 @@ KernelCode generate(LoweredKernel kernel, const CodeRequest& request) {
       code.merged.push_back({emit(*form.module, *machine), form.groups, local_memory});
     }
   code.local_memory = finish(entry);
+  protect_calls(entry);
   if (request.listings)
     raw_string_ostream(code.ir) << module;
   code.image = emit(module, *machine);

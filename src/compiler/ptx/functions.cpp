@@ -10,6 +10,16 @@ Function& entry_of(Module& module) {
   return *find_if(module, is_entry);
 }
 
+void describe_helper(Function& function) {
+  function.setCallingConv(CallingConv::C);
+  function.setAttributes({});
+  function.addFnAttr(Attribute::NoInline);
+  function.setDoesNotThrow();
+  function.setDoesNotRecurse();
+  // It may hold a barrier or inline PTX. LLVM drops this from the others.
+  function.setConvergent();
+}
+
 std::string entry_name(StringRef kernel) {
   std::string name = kernel.str();
   for (char& letter : name)

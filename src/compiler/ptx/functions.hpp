@@ -11,6 +11,9 @@ inline bool is_entry(const llvm::Function& function) {
 
 llvm::Function& entry_of(llvm::Module& module);
 
+/// Replaces a function's attributes by those of a helper.
+void describe_helper(llvm::Function& function);
+
 /// A name that PTX and NVIDIA's assembler accept. Tools show it, so it is the kernel's own wherever
 /// that is allowed.
 std::string entry_name(llvm::StringRef kernel);

@@ -2,9 +2,13 @@
 
 #include "compiler/common/compile_error.hpp"
 
+#include <llvm/ADT/StringSet.h>
 #include <llvm/IR/DiagnosticInfo.h>
 #include <llvm/IR/DiagnosticPrinter.h>
+#include <llvm/IR/InstIterator.h>
+#include <llvm/IR/Instructions.h>
 #include <llvm/IR/LegacyPassManager.h>
+#include <llvm/IR/OptBisect.h>
 #include <llvm/MC/TargetRegistry.h>
 #include <llvm/Support/TargetSelect.h>
 
@@ -28,6 +32,30 @@ public:
   }
 
   std::string errors;
+};
+
+/// LLVM's straight-line strength reduction takes time that grows with the cube of the number of
+/// addresses that a function computes. This skips it where they are many.
+class CubicPassGate final : public OptPassGate {
+public:
+  explicit CubicPassGate(const Module& module) {
+    constexpr ptrdiff_t most_addresses = 256;
+    const auto computes_address = [](const Instruction& instruction) {
+      const auto* step = dyn_cast<GetElementPtrInst>(&instruction);
+      return step && !step->hasAllConstantIndices();
+    };
+    for (const Function& function : module)
+      if (count_if(instructions(function), computes_address) > most_addresses)
+        crowded_.insert("function (" + function.getName().str() + ")");
+  }
+
+  bool isEnabled() const override { return !crowded_.empty(); }
+  bool shouldRunPass(StringRef pass, StringRef unit) const override {
+    return pass != "Straight line strength reduction" || !crowded_.contains(unit);
+  }
+
+private:
+  StringSet<> crowded_; ///< As the pass manager describes them
 };
 
 } // namespace
@@ -65,7 +93,11 @@ std::string emit(Module& module, TargetMachine& machine) {
   {
     legacy::PassManager passes;
     machine.addPassesToEmitFile(passes, stream, nullptr, CodeGenFileType::AssemblyFile);
+    OptPassGate& usual = context.getOptPassGate();
+    CubicPassGate gate(module);
+    context.setOptPassGate(gate);
     passes.run(module);
+    context.setOptPassGate(usual);
   }
   const std::string errors = collected;
   context.setDiagnosticHandler(std::move(previous));

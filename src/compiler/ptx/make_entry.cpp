@@ -197,13 +197,7 @@ void map_helper(Function& helper, size_t number, SpaceMapper& mapper) {
     mapper.values[&argument] = &parameter;
   }
   copy_body(helper, mapped, mapper);
-  mapped.setCallingConv(CallingConv::C);
-  mapped.setAttributes({});
-  mapped.addFnAttr(Attribute::NoInline);
-  mapped.setDoesNotThrow();
-  mapped.setDoesNotRecurse();
-  // It may hold inline PTX that is. LLVM drops this from the others.
-  mapped.setConvergent();
+  describe_helper(mapped);
 }
 
 } // namespace

@@ -44,6 +44,11 @@ llvm::Value* first_lane(llvm::IRBuilder<>& builder, uint32_t size);
 /// structurised, and those who are at `if (c)` or at the end of a loop vote on who goes in.
 void lower_meetings(llvm::Function& entry, uint32_t sub_group_size);
 
+/// Moves the stretches of very long functions into helpers, since the time that LLVM and the driver
+/// need grows faster than a function does. On a card these may hold barriers and meetings too,
+/// which already name their lanes.
+void cut_long_functions(llvm::Function& entry);
+
 /// Implements the rest of builtins/primitives.h.
 void lower_primitives(llvm::Function& function, const Variant& variant);
 
@@ -81,5 +86,8 @@ uint32_t lay_out_shared_memory(llvm::Function& entry);
 /// Where a helper uses a value from the start of the entry, which is no valid IR, gives it and the
 /// functions that lead to it a parameter for that value.
 void pass_values_down(llvm::Function& entry);
+
+/// Steers clear of two faults in the code that LLVM and NVIDIA's assembler make for calls.
+void protect_calls(llvm::Function& entry);
 
 } // namespace weft::compiler::ptx

@@ -49,7 +49,12 @@ enum class Attribute : int {
 };
 
 enum class FunctionAttribute : int { local_bytes = 3, max_dynamic_shared_bytes = 8 };
-enum class JitOption : int { error_log = 5, error_log_size = 6, line_info = 13 };
+enum class JitOption : int {
+  error_log = 5,
+  error_log_size = 6,
+  optimization_level = 7,
+  line_info = 13
+};
 enum class PointerAttribute : int { range_start = 11, range_size = 12 };
 enum class CaptureMode : int { global = 0, relaxed = 2 };
 enum class MemoryType : int { array = 3, unified = 4 };

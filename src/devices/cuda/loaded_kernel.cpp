@@ -2,6 +2,10 @@
 
 #include "artifact/ptx_launch.hpp"
 #include "devices/cuda/card_properties.hpp"
+#include "support/error.hpp"
+
+#include <CL/cl.h>
+#include <fmt/format.h>
 
 namespace weft::cuda {
 namespace {
@@ -52,8 +56,8 @@ uint64_t LoadedKernel::Form::stack_bytes() const {
 
 LoadedKernel::LoadedKernel(const KernelInfo& kernel, const KernelCode& code,
                            const DeviceInfo& device, Releaser& releaser, Textures& textures)
-    : kernel_(kernel), entry_name_(code.entry), has_lines_(code.has_lines), device_(device),
-      releaser_(releaser), textures_(code.uses_textures ? &textures : nullptr),
+    : kernel_(kernel), entry_name_(code.entry), assembling_{code.has_lines, code.is_optimised},
+      device_(device), releaser_(releaser), textures_(code.uses_textures ? &textures : nullptr),
       forms_(code.merged.size() + 1), trials_(forms_.size()) {
   for (size_t index = 0; index < code.merged.size(); ++index) {
     const MergedCode& merged = code.merged[index];
@@ -74,7 +78,7 @@ LoadedKernel::~LoadedKernel() {
 }
 
 LoadedEntry LoadedKernel::load(const Bytes& image) const {
-  const LoadedEntry entry = load_entry(image, entry_name_, has_lines_);
+  const LoadedEntry entry = load_entry(image, entry_name_, assembling_);
   // Without this, a block gets 48 KiB at most. It fails only if inline PTX declares shared memory.
   driver().cuFuncSetAttribute(entry.function, FunctionAttribute::max_dynamic_shared_bytes,
                               device_.local_memory + shared_memory_reserve);
@@ -122,6 +126,18 @@ void LoadedKernel::enqueue(const Launch& launch, size_t chosen, StreamHandle str
               [&] { enqueue_grids(launch, forms_[chosen], stream); });
 }
 
+/// The driver reserves a stack for each thread that the card can hold, and does not say when that
+/// is why it refuses a launch.
+void LoadedKernel::check_stack(const Form& form) const {
+  constexpr uint64_t least_suspect_bytes = 4096, most_bytes = 512 << 10;
+  if (const uint64_t bytes = form.stack_bytes(); bytes >= least_suspect_bytes)
+    throw Error(CL_OUT_OF_RESOURCES,
+                fmt::format("kernel '{}' needs {} bytes of private memory for each work-item, and "
+                            "the GPU refused the launch. It allows under {}, and needs that much "
+                            "free memory for every work-item that it can run at once",
+                            name(), bytes, most_bytes));
+}
+
 void LoadedKernel::enqueue_grids(const Launch& launch, const Form& form,
                                  StreamHandle stream) const {
   Range range = launch.range;
@@ -156,6 +172,8 @@ void LoadedKernel::enqueue_grids(const Launch& launch, const Form& form,
     const Result result = driver().cuLaunchKernel(
         used.entry.function, blocks[0], blocks[1], blocks[2], grid.block[0], grid.block[1],
         grid.block[2], used.shared_bytes(launch), stream, parameters.data(), nullptr);
+    if (result == Result::invalid_value || result == Result::out_of_memory)
+      check_stack(used);
     if (result != Result::success)
       fail(result, ("launch kernel '" + name() + "'").c_str());
   });

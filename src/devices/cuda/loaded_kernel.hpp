@@ -43,11 +43,12 @@ private:
 
   LoadedEntry load(const Bytes& image) const;
   bool suits(Form& form, const Launch& launch) const;
+  void check_stack(const Form& form) const;
   void enqueue_grids(const Launch& launch, const Form& form, StreamHandle stream) const;
 
   KernelInfo kernel_;
   std::string entry_name_;
-  bool has_lines_;
+  Assembling assembling_;
   const DeviceInfo& device_;
   Releaser& releaser_;
   Textures* textures_;              ///< Null if the code samples none

@@ -8,15 +8,18 @@
 
 namespace weft::cuda {
 
-LoadedEntry load_entry(const std::string& ptx, const std::string& name, bool has_lines) {
+LoadedEntry load_entry(const std::string& ptx, const std::string& name, Assembling how) {
   std::string log(4096, '\0');
-  std::array options{JitOption::error_log, JitOption::error_log_size, JitOption::line_info};
+  std::array options{JitOption::error_log, JitOption::error_log_size, JitOption::line_info,
+                     JitOption::optimization_level};
   // The driver takes a number in the place of a pointer.
-  std::array<void*, 3> values{log.data(), reinterpret_cast<void*>(log.size() - 1),
-                              reinterpret_cast<void*>(size_t{has_lines})};
+  std::array<void*, 4> values{log.data(), reinterpret_cast<void*>(log.size() - 1),
+                              reinterpret_cast<void*>(size_t{how.keeps_lines}), nullptr};
+  // The last option asks for level 0.
+  const unsigned count = options.size() - (how.optimises ? 1 : 0);
   LoadedEntry entry;
-  const Result result = driver().cuModuleLoadDataEx(&entry.module, ptx.c_str(), options.size(),
-                                                    options.data(), values.data());
+  const Result result =
+      driver().cuModuleLoadDataEx(&entry.module, ptx.c_str(), count, options.data(), values.data());
   if (result == Result::invalid_ptx)
     throw Error(CL_INVALID_PROGRAM_EXECUTABLE, "NVIDIA's driver refused the PTX of kernel '" +
                                                    name + "': " + log.substr(0, log.find('\0')));

@@ -10,7 +10,12 @@ struct LoadedEntry {
   FunctionHandle function = nullptr;
 };
 
+struct Assembling {
+  bool keeps_lines = false;
+  bool optimises = true;
+};
+
 /// Throws Error with the driver's log if it refuses the PTX, as it may that of inline assembly.
-LoadedEntry load_entry(const std::string& ptx, const std::string& name, bool has_lines);
+LoadedEntry load_entry(const std::string& ptx, const std::string& name, Assembling how = {});
 
 } // namespace weft::cuda

@@ -95,7 +95,7 @@ void Mover::run_kernel(const Copy& copy, const Pattern& pattern, StreamHandle st
                              copy.extent[1],   volume(copy.extent) >> width};
   std::unique_lock lock(mutex_);
   if (!kernels_[width])
-    kernels_[width] = load_entry(mover_ptx(1 << width), mover_entry, false).function;
+    kernels_[width] = load_entry(mover_ptx(1 << width), mover_entry).function;
   lock.unlock();
 
   void* parameter = &parameters;

@@ -359,8 +359,9 @@ Result cuModuleGetFunction(FunctionHandle* function, ModuleHandle module, const 
   return in_context(
       [&] { return give(function, &card.functions.emplace_back(name, size, simulated)); });
 }
-Result cuFuncGetAttribute(int* value, FunctionAttribute, FunctionHandle) {
-  return give(value, 0);
+Result cuFuncGetAttribute(int* value, FunctionAttribute attribute, FunctionHandle function) {
+  const bool has_stack = attribute == FunctionAttribute::local_bytes && function->simulated;
+  return give(value, has_stack ? function->simulated->stack_bytes : 0);
 }
 Result cuFuncSetAttribute(FunctionHandle, FunctionAttribute, int) {
   return Result::success;
@@ -373,6 +374,8 @@ Result cuLaunchKernel(FunctionHandle function, unsigned grid_x, unsigned grid_y,
                       unsigned block_x, unsigned block_y, unsigned block_z, unsigned shared_bytes,
                       StreamHandle stream, void** parameters, void**) {
   if (grid_x >> 31 || grid_y >> 16 || grid_z >> 16 || block_x * block_y * block_z > 1024)
+    return Result::invalid_value;
+  if (function->simulated && function->simulated->stack_bytes >= 512 << 10)
     return Result::invalid_value;
   if (const uint64_t size = function->element_size)
     return enqueue(
