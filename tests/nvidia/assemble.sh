@@ -26,3 +26,8 @@ grep -q '\.loc' "$ptx"
 grep -q '\.file.*sample\.cl' "$ptx"
 # A target with the word `debug` would turn the driver's optimisations off.
 grep -qx '\.target sm_80' "$ptx"
+
+sample=$(dirname "$0")/shorts.cl
+assemble "$1" sm_90 sm_90
+grep -q 'mul\.lo\.s16.*, -1;' "$ptx"
+grep -A1 'abs\.s16' "$ptx" | grep -q 'and\.b16.*, -1;'

@@ -49,6 +49,7 @@ weft_random_slice(ptx-sub-groups ptx-sub-groups 20000 15)
 weft_random_slice(gpu-calls gpu-calls 21000 100)
 weft_random_slice(gpu-sub-groups gpu-sub-groups 22000 50)
 weft_random_slice(gpu-spirv gpu-spirv 23000 50)
+weft_random_slice(lanes lanes 24000 60)
 
 add_test(NAME random/faults-apply
          COMMAND Python3::Interpreter "${CMAKE_CURRENT_SOURCE_DIR}/plant_faults.py" --check)

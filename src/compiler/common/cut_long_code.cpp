@@ -3,6 +3,7 @@
 #include "compiler/common/code_options.hpp"
 #include "compiler/common/pipeline.hpp"
 #include <llvm/ADT/PostOrderIterator.h>
+#include <llvm/Analysis/CFG.h>
 #include <llvm/Analysis/PostDominators.h>
 #include <llvm/IR/Constants.h>
 #include <llvm/IR/Dominators.h>
@@ -37,12 +38,20 @@ SmallVector<BasicBlock*> split(Function& function) {
   return blocks;
 }
 
+auto back_edges(const Function& function) {
+  SmallVector<std::pair<const BasicBlock*, const BasicBlock*>> edges;
+  FindFunctionBackedges(function, edges);
+  return edges;
+}
+
 class StretchFinder {
 public:
-  StretchFinder(Function& function, size_t stretch)
+  StretchFinder(Function& function, size_t stretch, size_t loop_size)
       : dominators_(function), exits_(function), stretch_(stretch) {
     for (const BasicBlock& block : function)
       sizes_[&block] = block.size();
+    for (const auto& [latch, head] : back_edges(function))
+      sizes_[head] += loop_size;
   }
 
   /// Takes the blocks from `first` up to one that it dominates and that all paths lead to. Returns
@@ -102,16 +111,19 @@ void split_long_blocks(Function& function) {
     BlockAddress::get(block);
 }
 
-void outline_stretches(Function& function) {
+void outline_stretches(Function& function, size_t loop_size) {
   const bool is_test = recorded_options(*function.getParent()).keep_calls != 0;
-  const auto is_long = [&] { return is_test || function.getInstructionCount() > longest_function; };
+  const auto is_long = [&] {
+    return is_test || function.getInstructionCount() + loop_size * back_edges(function).size() >
+                          longest_function;
+  };
   if (is_long())
     run_function_passes(function, "early-cse,simplifycfg,adce");
   if (!is_long())
     return;
   split(function);
   function.front().splitBasicBlock(function.front().getFirstNonPHIOrDbgOrAlloca());
-  StretchFinder finder(function, is_test ? tested_stretch : usual_stretch);
+  StretchFinder finder(function, is_test ? tested_stretch : usual_stretch, is_test ? 0 : loop_size);
   std::vector<SmallVector<BasicBlock*>> stretches;
   const ReversePostOrderTraversal<Function*> order(&function);
   for (BasicBlock* block : drop_begin(order))

@@ -2,6 +2,8 @@
 
 #include "compiler/common/compile_error.hpp"
 
+#include <fmt/format.h>
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/ADT/StringSet.h>
 #include <llvm/IR/DiagnosticInfo.h>
 #include <llvm/IR/DiagnosticPrinter.h>
@@ -58,6 +60,23 @@ private:
   StringSet<> crowded_; ///< As the pass manager describes them
 };
 
+/// The assembler of CUDA 13.0 negates -32768 in 32 bits, and gives +32768 to a later signed use.
+/// The code generator makes these two instructions of many others, so they are mended in its text.
+std::string mend_short_negations(StringRef ptx) {
+  std::string mended;
+  for (const StringRef line : split(ptx.rtrim('\n'), '\n')) {
+    StringRef operands = line;
+    if (operands.consume_front("\tneg.s16 \t%rs") && operands.consume_back(";")) {
+      mended += fmt::format("\tmul.lo.s16 \t%rs{}, -1;\n", operands.str());
+      continue;
+    }
+    mended.append(line).push_back('\n');
+    if (operands.consume_front("\tabs.s16 \t%rs"))
+      mended += fmt::format("\tand.b16 \t%rs{0}, %rs{0}, -1;\n", operands.split(',').first.str());
+  }
+  return mended;
+}
+
 } // namespace
 
 std::unique_ptr<TargetMachine> make_machine(const Target& target, bool optimise) {
@@ -103,7 +122,7 @@ std::string emit(Module& module, TargetMachine& machine) {
   context.setDiagnosticHandler(std::move(previous));
   if (!errors.empty())
     throw CompileError(errors);
-  return std::string(text);
+  return mend_short_negations(text);
 }
 
 } // namespace weft::compiler::ptx

@@ -19,9 +19,6 @@ constexpr uint64_t short_loop = 1200;
 constexpr uint64_t loop_that_frees_an_array = 8000;
 constexpr uint64_t partly_unrolled_body = 256;
 constexpr uint64_t growth_of_kernel = 60'000;
-/// Each loop that is partly unrolled becomes two, and LLVM's time grows with the square of their
-/// number.
-constexpr unsigned most_partly_unrolled = 64;
 
 constexpr unsigned most_turns = 8;
 /// A thread has 255 registers of 4 bytes.
@@ -85,15 +82,10 @@ public:
       budget_ -= (turns - 1) * size;
       return turns * size;
     }
-    if (partly_unrolled_ == most_partly_unrolled) {
-      add_property(loop, "llvm.loop.unroll.runtime.disable");
-      return size;
-    }
     const uint64_t count = std::min<uint64_t>(most_turns, bit_floor(partly_unrolled_body / size));
     if (count > 1 && is_straight_and_loads(loop) &&
         evolution_.hasLoopInvariantBackedgeTakenCount(&loop)) {
       addStringMetadataToLoop(&loop, "llvm.loop.unroll.count", count);
-      ++partly_unrolled_;
       return count * size;
     }
     return size;
@@ -103,7 +95,6 @@ private:
   LoopInfo& loops_;
   ScalarEvolution& evolution_;
   uint64_t budget_ = growth_of_kernel;
-  unsigned partly_unrolled_ = 0;
 };
 
 } // namespace
