@@ -276,7 +276,7 @@ std::string Function::define(const std::string& body) const {
 }
 
 std::string Function::call(const std::string& name) const {
-  const std::string text = format("{}({})", name, fmt::join(arguments_, ", "));
+  std::string text = format("{}({})", name, fmt::join(arguments_, ", "));
   if (is_expression_)
     return text;
   return result_ == "void" ? text + ";" : format("{} r = {};{}", result_, text, copying_back_);

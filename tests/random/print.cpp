@@ -433,9 +433,8 @@ private:
                "  if (get_local_linear_id() == 0) atomic_init(counter, 0);",
                "  barrier(CLK_LOCAL_MEM_FENCE);",
                format("  uint seen = {};", reads.at(statement.form)),
-               "  if (draws) holders[ticket = atomic_fetch_add(counter, 1)] = "
-               "get_local_linear_id();",
-               "  barrier(CLK_LOCAL_MEM_FENCE);",
+               "  if (draws) holders[ticket = atomic_fetch_add(counter, 1)] =",
+               "    get_local_linear_id();", "  barrier(CLK_LOCAL_MEM_FENCE);",
                format("  {} = (!draws || (seen <= ticket && holders[ticket] == "
                       "get_local_linear_id())) + 2 * atomic_load(counter);",
                       variable(statement.number)),

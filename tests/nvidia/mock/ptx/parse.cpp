@@ -96,7 +96,9 @@ private:
   const std::string& peek() const { return tokens_.at(next_); }
   const std::string& take() { return tokens_.at(next_++); }
   bool skip(std::string_view token) {
-    return next_ < tokens_.size() && peek() == token && ++next_ != 0;
+    const bool is_next = next_ < tokens_.size() && peek() == token;
+    next_ += is_next ? 1 : 0;
+    return is_next;
   }
 
   Operand register_named(const std::string& name) {
