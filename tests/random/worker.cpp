@@ -21,7 +21,8 @@ constexpr int patience_ms = 60'000;
 Worker::Worker(const std::function<void(const Say&)>& work) {
   std::array<int, 2> ends{};
   std::fflush(nullptr);
-  if (pipe2(ends.data(), O_CLOEXEC) != 0 || (process_ = fork()) < 0)
+  process_ = pipe2(ends.data(), O_CLOEXEC) == 0 ? fork() : -1;
+  if (process_ < 0)
     throw std::system_error(errno, std::generic_category(), "cannot start a worker");
   if (process_ == 0) {
     const Say say = [&](const std::string& text) { dprintf(ends[1], "%s%c", text.c_str(), 0); };
