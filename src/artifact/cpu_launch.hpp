@@ -16,7 +16,7 @@ struct CpuLaunch {
   uint64_t local_bytes = 0; ///< Static and dynamic
   uint64_t frame_bytes = 0;
   uint64_t frame_items = 0; ///< Work-items that have room in the frames
-  uint64_t streaming = 0;   ///< 1 if the output is too large for the caches
+  uint64_t streaming = 0;   ///< 1 if its data is too large for the caches
 };
 
 /// A part of a launch: work-groups, or if CpuCodeInfo::ignores_groups, work-items counted from the
@@ -53,9 +53,10 @@ struct CpuCodeInfo {
   uint64_t item_bytes = 0;   ///< Of one work-item's frame
   bool group_frames = false; ///< A whole group needs frames, not just one step
   uint64_t stack_bytes = 0;
-  uint64_t item_cost = 0;      ///< Instructions that a work-item runs at most; 0 if it has a loop
-  uint64_t streamed_bytes = 0; ///< That each work-item could write past the caches
-  bool may_wait = false;       ///< It has a loop that ends only when something else acts
+  uint64_t item_cost = 0; ///< Instructions that a work-item runs at most; 0 if it has a loop
+  uint64_t streamed_bytes =
+      0; ///< That each work-item moves, if it has an output that could go past the caches
+  bool may_wait = false; ///< It has a loop that ends only when something else acts
 
   template <class Archive>
   void serialize(Archive& archive) {

@@ -18,6 +18,7 @@
 
 #include "compiler/common/call_graph.hpp"
 #include "compiler/common/code_options.hpp"
+#include "compiler/cpu/analysis/streams.hpp"
 #include "compiler/cpu/emit/take_turns.hpp"
 #include "compiler/cpu/plan/choose_axis.hpp"
 #include <set>
@@ -26,31 +27,6 @@ namespace weft::compiler::cpu {
 namespace {
 
 using namespace llvm;
-
-/// Finds the buffers that the kernel only writes, and returns the bytes that it writes to them.
-uint64_t find_outputs(Function& item, DenseSet<uint64_t>& outputs) {
-  DenseMap<uint64_t, uint64_t> written;
-  DenseSet<uint64_t> otherwise_used;
-  for (Instruction& instruction : instructions(item)) {
-    for (const Use& use : instruction.operands()) {
-      const std::optional<uint64_t> buffer =
-          use->getType()->isPointerTy() ? buffer_of(use) : std::nullopt;
-      if (!buffer || isa<GetElementPtrInst, ICmpInst>(instruction))
-        continue;
-      if (isa<StoreInst>(instruction) && use.getOperandNo() == 1)
-        written[*buffer] += item.getDataLayout().getTypeStoreSize(getLoadStoreType(&instruction));
-      else
-        otherwise_used.insert(*buffer);
-    }
-  }
-  uint64_t total = 0;
-  for (const auto& [buffer, bytes] : written)
-    if (!otherwise_used.contains(buffer)) {
-      outputs.insert(buffer);
-      total += bytes;
-    }
-  return total;
-}
 
 uint64_t longest_path(const Function& item) {
   SmallVector<std::pair<const BasicBlock*, const BasicBlock*>> back_edges;
@@ -105,8 +81,11 @@ KernelCode generate(LoweredKernel kernel, const CodeRequest& request) {
     options.geometry.swaps_axes =
         choose_axis(bound, kernel.info, options.geometry, options.other_lanes);
   code.cpu.swaps_axes = options.geometry.swaps_axes;
-  if (request.variant.has(Fact::distinct_buffers))
-    code.cpu.streamed_bytes = find_outputs(*bound.item, options.widening.outputs);
+  if (request.variant.has(Fact::distinct_buffers)) {
+    Streams streams = find_streams(*bound.item);
+    code.cpu.streamed_bytes = streams.bytes;
+    options.widening.outputs = std::move(streams.outputs);
+  }
 
   Frames frames;
   std::vector<Function*> functions = bound.helpers;
