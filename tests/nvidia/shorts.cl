@@ -4,3 +4,7 @@ kernel void shorts(global long* out, global short* in) {
   out[0] = negated >> in[2];
   out[1] = absolute;
 }
+
+kernel void least(global short* p) {
+  p[0] = min(p[1], p[2]);
+}

@@ -136,6 +136,30 @@ TEST_P(Facts, TheLeastShortIsItsOwnNegative) {
             (std::vector<cl_int>{INT16_MIN - 4 * 128, 304}));
 }
 
+TEST_P(Facts, ANarrowMinimumCanBeComparedWithItsLimit) {
+  EXPECT_EQ(results(R"(kernel void k(global int* out) {
+                         int i = get_global_id(0);
+                         if (min((char)(i * 64), (char)23) != (char)23) out[i] = 1;
+                       })",
+                    32, 16),
+            table<cl_int>(32, [](int i) { return i % 4 == 1 ? -1 : 1; }));
+}
+
+TEST_P(Facts, SomeLanesOfAWideProductCanBeStored) {
+  const auto products = filled<cl_ulong>(size_t{12} * 8);
+  run(make(R"(kernel void k(global ulong* products, global uint* in) {
+        int i = get_global_id(0);
+        products[i * 8] = in[i == 0];
+        products[i * 8 + 3] = (ulong)as_uint((float)(ushort)i) * 1089;
+      })"),
+      {12}, {12}, products, filled<cl_uint>(2));
+  EXPECT_EQ(read(products), table<cl_ulong>(products.count, [](int at) {
+              const int item = at / 8;
+              return at % 8 == 3 ? cl_ulong{std::bit_cast<cl_uint>(static_cast<float>(item))} * 1089
+                                 : 0;
+            }));
+}
+
 TEST_P(Facts, APlainLoadUnderALockDiffersInAGroup) {
   if (!is_cpu())
     GTEST_SKIP() << "a card's warp may wait for the barrier before its lane frees the lock";

@@ -1,5 +1,6 @@
 #include "compiler/common/cut_long_code.hpp"
 
+#include "compiler/common/call_graph.hpp"
 #include "compiler/common/code_options.hpp"
 #include "compiler/common/pipeline.hpp"
 #include <llvm/ADT/PostOrderIterator.h>
@@ -44,12 +45,21 @@ auto back_edges(const Function& function) {
   return edges;
 }
 
+/// LLVM does not see that other threads write to memory during a call that holds such a meeting.
+bool meets_other_threads(const Instruction& instruction) {
+  const auto* call = dyn_cast<CallInst>(&instruction);
+  return call && call->isConvergent() && !call->isInlineAsm() && !helper_of(*call);
+}
+
 class StretchFinder {
 public:
   StretchFinder(Function& function, size_t stretch, size_t loop_size)
       : dominators_(function), exits_(function), stretch_(stretch) {
-    for (const BasicBlock& block : function)
+    for (const BasicBlock& block : function) {
       sizes_[&block] = block.size();
+      if (any_of(block, meets_other_threads))
+        taken_.insert(&block);
+    }
     for (const auto& [latch, head] : back_edges(function))
       sizes_[head] += loop_size;
   }

@@ -10,7 +10,7 @@ namespace weft::compiler {
 void split_long_blocks(llvm::Function& function);
 
 /// Moves stretches of a very long function, each with one entry, into functions of their own.
-/// A loop counts as `loop_size` instructions more than it has.
+/// Barriers and the like stay. A loop counts as `loop_size` instructions more than it has.
 void outline_stretches(llvm::Function& function, size_t loop_size = 0);
 
 } // namespace weft::compiler

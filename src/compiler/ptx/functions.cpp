@@ -16,7 +16,7 @@ void describe_helper(Function& function) {
   function.addFnAttr(Attribute::NoInline);
   function.setDoesNotThrow();
   function.setDoesNotRecurse();
-  // It may hold a barrier or inline PTX. LLVM drops this from the others.
+  // It may hold inline PTX. LLVM drops this from the others.
   function.setConvergent();
 }
 

@@ -60,18 +60,20 @@ private:
   StringSet<> crowded_; ///< As the pass manager describes them
 };
 
-/// The assembler of CUDA 13.0 negates -32768 in 32 bits, and gives +32768 to a later signed use.
-/// The code generator makes these two instructions of many others, so they are mended in its text.
-std::string mend_short_negations(StringRef ptx) {
+/// The assembler of CUDA 13.0 gets some 16-bit instructions wrong. It negates -32768 in 32 bits,
+/// and gives +32768 to a later signed use. And it merges a `min` or `max` with a test of its result
+/// into an instruction on pairs, whose other half then decides the test. A mask keeps it from both.
+/// The code generator makes these instructions of many others, so they are mended in its text.
+std::string mend_short_arithmetic(StringRef ptx) {
   std::string mended;
   for (const StringRef line : split(ptx.rtrim('\n'), '\n')) {
-    StringRef operands = line;
-    if (operands.consume_front("\tneg.s16 \t%rs") && operands.consume_back(";")) {
+    auto [name, operands] = line.split(" \t%rs");
+    if (name == "\tneg.s16" && operands.consume_back(";")) {
       mended += fmt::format("\tmul.lo.s16 \t%rs{}, -1;\n", operands.str());
       continue;
     }
     mended.append(line).push_back('\n');
-    if (operands.consume_front("\tabs.s16 \t%rs"))
+    if (is_contained({"\tabs.s16", "\tmin.s16", "\tmax.s16", "\tmin.u16", "\tmax.u16"}, name))
       mended += fmt::format("\tand.b16 \t%rs{0}, %rs{0}, -1;\n", operands.split(',').first.str());
   }
   return mended;
@@ -122,7 +124,7 @@ std::string emit(Module& module, TargetMachine& machine) {
   context.setDiagnosticHandler(std::move(previous));
   if (!errors.empty())
     throw CompileError(errors);
-  return mend_short_negations(text);
+  return mend_short_arithmetic(text);
 }
 
 } // namespace weft::compiler::ptx

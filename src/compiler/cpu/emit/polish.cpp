@@ -77,6 +77,29 @@ void hide_constant_store_masks(Function& entry) {
   }
 }
 
+/// LLVM has instructions for such halves of products, which a fence would hide.
+bool takes_one_half(const User* user) {
+  return isa<TruncInst, LShrOperator, AShrOperator>(user);
+}
+
+/// LLVM 22 cannot select AVX-512 code for some lanes of a 64-bit product of extended words. The
+/// fence makes it compute them all, and costs no instruction.
+void keep_products_whole(Function& function) {
+  for (Instruction& product : make_early_inc_range(instructions(function))) {
+    if (product.getOpcode() != Instruction::Mul || !product.getType()->isVectorTy() ||
+        product.getType()->getScalarSizeInBits() != 64 ||
+        none_of(product.operand_values(), IsaPred<ZExtInst, SExtInst>) ||
+        all_of(product.users(), takes_one_half))
+      continue;
+    IRBuilder<> builder(product.getNextNode());
+    Type* const reals = product.getType()->getWithNewType(builder.getDoubleTy());
+    Value* const bits = builder.CreateBitCast(&product, reals);
+    product.replaceUsesWithIf(
+        builder.CreateBitCast(builder.CreateArithmeticFence(bits, reals), product.getType()),
+        [&](const Use& use) { return use.getUser() != bits; });
+  }
+}
+
 void simplify(Function& function, bool optimise) {
   lower_single_thread_atomics(function);
   if (optimise)
@@ -93,8 +116,10 @@ void simplify(Function& function, bool optimise) {
 void ready_for_machine(Function& function, const VectorUnit& unit) {
   describe(function, unit);
   widen_masks(function, unit);
-  if (unit.native_masks)
+  if (unit.native_masks) {
     hide_constant_store_masks(function);
+    keep_products_whole(function);
+  }
   forget_alignment(function);
   split_long_blocks(function);
 }
