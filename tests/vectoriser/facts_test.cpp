@@ -160,6 +160,23 @@ TEST_P(Facts, SomeLanesOfAWideProductCanBeStored) {
             }));
 }
 
+TEST_P(Facts, AConstantStaysInsideAnIndexThatWraps) {
+  const auto in = buffer(table<cl_int>(512, std::identity()));
+  for (const char* options : {"", "-cl-opt-disable"}) {
+    const auto out = filled<cl_int>(32);
+    run(make(R"(kernel void k(global int* out, global int* in, long middle, uint far) {
+          int i = get_global_id(0);
+          uint one = (i << 31) + far, other = one + 0x80000000u;
+          out[i] = in[(long)(char)(i * 128 + 128) + middle];
+          if (one < 512) out[i] += 1000 * in[(int)one];
+          if (other < 512) out[i] += 2000 * in[(int)other];
+        })",
+             options),
+        {32}, {32}, out, in, cl_long{300}, cl_uint{7});
+    EXPECT_EQ(read(out), table<cl_int>(32, [](int i) { return i % 2 == 0 ? 7172 : 14300; }));
+  }
+}
+
 TEST_P(Facts, APlainLoadUnderALockDiffersInAGroup) {
   if (!is_cpu())
     GTEST_SKIP() << "a card's warp may wait for the barrier before its lane frees the lock";

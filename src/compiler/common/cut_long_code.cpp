@@ -45,7 +45,7 @@ auto back_edges(const Function& function) {
   return edges;
 }
 
-/// LLVM does not see that other threads write to memory during a call that holds such a meeting.
+/// A helper holds no such meeting, and neither does a stretch.
 bool meets_other_threads(const Instruction& instruction) {
   const auto* call = dyn_cast<CallInst>(&instruction);
   return call && call->isConvergent() && !call->isInlineAsm() && !helper_of(*call);

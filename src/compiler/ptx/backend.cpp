@@ -114,6 +114,7 @@ uint32_t finish(Function& entry) {
   for (Function* function : reachable_definitions(entry)) {
     keep_null_pointers(*function);
     keep_denormal_sums(*function);
+    hide_wrapping_indices(*function);
     lower_claims(*function, [](IRBuilder<>& builder) {
       return read_header(builder, builder.getPtrTy(global_space),
                          offsetof(GridHeader, printf_buffer));
@@ -175,6 +176,7 @@ std::vector<NamedPass> named_passes() {
       {"ptx-split-warps-8", [](Module& module) { split_warps(entry_of(module), 8); }},
       {"ptx-lower-meetings", [](Module& module) { lower_meetings(entry_of(module), warp_size); }},
       {"ptx-keep-null-pointers", on_kernel<keep_null_pointers>},
+      {"ptx-hide-wrapping-indices", on_kernel<hide_wrapping_indices>},
       {"ptx-keep-denormal-sums", on_kernel<keep_denormal_sums>},
       {"ptx-lower-primitives",
        [](Module& module) {

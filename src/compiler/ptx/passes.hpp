@@ -73,6 +73,11 @@ void request_unrolling(llvm::Function& function);
 /// that does.
 void keep_null_pointers(llvm::Function& function);
 
+/// The code generator of LLVM 22 takes a constant out of an extended index even if the sum wraps or
+/// is truncated: it reads `p[(char)(i + 128)]` at `p[(char)i - 128]`. Freezes such sums, which
+/// changes no value and leaves it nothing to take.
+void hide_wrapping_indices(llvm::Function& function);
+
 /// The card's atomic float addition flushes denormals. Leaves it to the addends for which that
 /// makes no difference, and adds tiny ones by compare-and-swap.
 void keep_denormal_sums(llvm::Function& function);
