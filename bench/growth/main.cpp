@@ -43,7 +43,9 @@ double cpu_seconds(int who) {
 cl::Device open_device(bool on_gpu) {
   const std::filesystem::path tree =
       std::filesystem::canonical("/proc/self/exe").parent_path().parent_path();
-  setenv("OCL_ICD_VENDORS", (tree / "lib/libweft.so").c_str(), 1);
+  // Only some loaders take a library here, and some need the slash.
+  setenv("OCL_ICD_VENDORS", (tree / "vendors/").c_str(), 1);
+  unsetenv("OCL_ICD_FILENAMES");
   setenv("WEFT_CACHE", "0", 1);
   setenv("CUDA_CACHE_DISABLE", "1", 1);
   const cl::Platform platform = cl::Platform::getDefault();

@@ -122,6 +122,7 @@ uint32_t finish(Function& entry) {
   }
   const uint32_t local_memory = lay_out_shared_memory(entry);
   read_header_for_helpers(entry);
+  lend_frames(entry);
   pass_values_down(entry);
   return local_memory;
 }

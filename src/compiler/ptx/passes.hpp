@@ -78,6 +78,11 @@ void keep_null_pointers(llvm::Function& function);
 /// changes no value and leaves it nothing to take.
 void hide_wrapping_indices(llvm::Function& function);
 
+/// Moves the helpers' private variables into one of the entry's, since the assembler of CUDA 13.0
+/// may make the address of a callee's variable from a register that it has never set. A helper's
+/// variables lie after those of all its callers, as on a stack. pass_values_down must follow.
+void lend_frames(llvm::Function& entry);
+
 /// The card's atomic float addition flushes denormals. Leaves it to the addends for which that
 /// makes no difference, and adds tiny ones by compare-and-swap.
 void keep_denormal_sums(llvm::Function& function);
