@@ -1,4 +1,4 @@
-"""Plant each fault of faults.toml in a copy of the compiler, and see if CI's random kernels find it.
+"""Plant each fault of faults.toml in a copy of the compiler, and see if CI's kernels find it.
 
 It needs a finished `./dev test`, and changes neither the sources nor that build.
 """
@@ -11,10 +11,9 @@ import shutil
 import subprocess
 import sys
 import tempfile
+import tomllib
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-
-import tomllib
 
 HERE = Path(__file__).resolve().parent
 SOURCES = HERE.parents[1] / "src/compiler"
@@ -47,7 +46,8 @@ def build_faulty_copy(fault, build, copy):
     shutil.copytree(build / "lib", copy / "lib")
     shutil.copytree(build / "tests/nvidia/mock", copy / "tests/nvidia/mock")
     (copy / "bin").mkdir()
-    shutil.copy(build / "bin/weft-random-kernels", copy / "bin")
+    for program in ("weft-random-kernels", "weft-clang-spirv"):
+        shutil.copy(build / "bin" / program, copy / "bin")
     source, code = copy / "faulty.cpp", copy / "faulty.o"
     source.write_text(faulty_source(fault))
 
