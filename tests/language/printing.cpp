@@ -54,7 +54,7 @@ TEST_F(Printing, OnTheCpuEachWorkItemsLinesStayTogether) {
   for (int item = 0; item < 32; ++item)
     expected += std::to_string(item) + ":aa ";
   EXPECT_EQ(output_of(R"(kernel void k(int count) {
-      printf("%d:", (int)get_global_id(0));
+      printf("%d:", (int)get_local_id(0)); // So one thread runs the whole group.
       for (int i = 0; i < count; ++i)
         printf("a");
       printf(" ");

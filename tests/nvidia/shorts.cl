@@ -1,10 +1,7 @@
-// Negations that NVIDIA's assembler would get wrong for -32768.
+// Instructions on 16 bits that NVIDIA's assembler would get wrong.
 kernel void shorts(global long* out, global short* in) {
   const short negated = -in[0], absolute = abs(in[1]);
   out[0] = negated >> in[2];
   out[1] = absolute;
-}
-
-kernel void least(global short* p) {
-  p[0] = min(p[1], p[2]);
+  in[3] = min(in[4], in[5]);
 }
