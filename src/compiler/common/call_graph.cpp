@@ -85,6 +85,12 @@ std::vector<Function*> reachable_definitions(Function& root) {
   return order;
 }
 
+std::vector<Function*> reachable_helpers(Function& root) {
+  std::vector<Function*> order = reachable_definitions(root);
+  order.pop_back();
+  return order;
+}
+
 std::string error_prefix(const Instruction& instruction) {
   const DILocation* location = instruction.getDebugLoc().get();
   if (!location)

@@ -29,6 +29,9 @@ std::vector<llvm::Function*> reachable_functions(llvm::Function& root);
 /// The same without the declarations.
 std::vector<llvm::Function*> reachable_definitions(llvm::Function& root);
 
+/// The same without `root`, which must not be recursive.
+std::vector<llvm::Function*> reachable_helpers(llvm::Function& root);
+
 /// "file:line:column: error: " for a message about an instruction.
 std::string error_prefix(const llvm::Instruction& instruction);
 

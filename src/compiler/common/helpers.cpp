@@ -116,8 +116,7 @@ void make_plain(Function& function) {
 }
 
 void specialise_helpers(Function& kernel) {
-  std::vector<Function*> helpers = reachable_definitions(kernel);
-  helpers.pop_back();
+  std::vector<Function*> helpers = reachable_helpers(kernel);
   for (Function* helper : helpers)
     make_plain(*helper);
   for (Function* helper : reverse(helpers)) {

@@ -202,7 +202,8 @@ void inline_definitions(Function& kernel, Inlining inlining) {
   for (const CallGroup& group : groups) {
     for (Function* function : group.members) {
       const Calls calls = calls_in(*function);
-      const auto own_variables = variables_of(*function);
+      const auto own_variables =
+          group.recurses ? variables_of(*function) : SmallPtrSet<AllocaInst*, 8>();
       Calls builtin_calls;
       for (CallInst* call : reverse(calls))
         if (Function* callee = helper_of(*call);

@@ -8,6 +8,7 @@
 #include "compiler/common/inline_calls.hpp"
 #include "compiler/common/live_values.hpp"
 #include "compiler/common/pipeline.hpp"
+#include "compiler/common/private_size.hpp"
 
 #include <llvm/ADT/MapVector.h>
 #include <llvm/ADT/SmallVectorExtras.h>
@@ -150,10 +151,7 @@ private:
   }
 
   static uint64_t bytes_of(const AllocaInst& variable) {
-    const std::optional<TypeSize> size = variable.getAllocationSize(variable.getDataLayout());
-    if (!size)
-      throw CompileError("error: a private array's size is not a constant");
-    return alignTo(*size, variable.getAlign());
+    return alignTo(private_size(variable), variable.getAlign());
   }
 
   static uint32_t count_levels(ArrayRef<AllocaInst*> variables) {

@@ -10,8 +10,7 @@ namespace weft::compiler::ptx {
 using namespace llvm;
 
 void lend_frames(Function& entry) {
-  std::vector<Function*> helpers = reachable_definitions(entry);
-  helpers.pop_back();
+  std::vector<Function*> helpers = reachable_helpers(entry);
   DenseMap<const Function*, uint64_t> starts;
   SmallVector<std::pair<AllocaInst*, uint64_t>> places;
   uint64_t bytes = 0;

@@ -44,8 +44,7 @@ Function& add_parameters(Function& helper, ArrayRef<Value*> arguments) {
 } // namespace
 
 void pass_values_down(Function& entry) {
-  const std::vector<Function*> functions = reachable_definitions(entry);
-  for (Function* helper : drop_end(functions)) {
+  for (Function* helper : reachable_helpers(entry)) {
     MapVector<Value*, SmallVector<Use*>> borrowed;
     for (Instruction& instruction : instructions(helper))
       for (Use& use : instruction.operands())

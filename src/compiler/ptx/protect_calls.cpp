@@ -36,11 +36,10 @@ void take_addresses(Module& module, ArrayRef<Constant*> helpers) {
 
 void protect_calls(Function& entry) {
   SmallVector<Constant*> helpers;
-  for (Function* function : reachable_definitions(entry))
-    if (function != &entry) {
-      freeze_parameters(*function);
-      helpers.push_back(function);
-    }
+  for (Function* helper : reachable_helpers(entry)) {
+    freeze_parameters(*helper);
+    helpers.push_back(helper);
+  }
   if (!helpers.empty())
     take_addresses(*entry.getParent(), helpers);
 }

@@ -130,7 +130,7 @@ void polish(Function& entry, const VectorUnit& unit, uint64_t argument_bytes, bo
   Module& module = *entry.getParent();
   describe_parameters(entry, argument_bytes);
   run_passes(module, "globaldce", nullptr);
-  const bool has_helpers = reachable_definitions(entry).size() > 1;
+  const bool has_helpers = !reachable_helpers(entry).empty();
   for (Function* function : reachable_definitions(entry)) {
     promote_variables(*function);
     // Claims are lowered with the first parameter, which a stretch lacks.

@@ -353,8 +353,7 @@ Value* emit_local_size(IRBuilderBase& builder, const Geometry& geometry, Value* 
 }
 
 BoundKernel bind_launch(Function& kernel, const KernelInfo& info, const Geometry& geometry) {
-  std::vector<Function*> helpers = reachable_definitions(kernel);
-  helpers.pop_back();
+  std::vector<Function*> helpers = reachable_helpers(kernel);
   Function* const item = declare_item(
       *kernel.getParent(), FunctionType::get(kernel.getReturnType(), false), info, geometry);
   IRBuilder<> builder(move_body(kernel, *item));

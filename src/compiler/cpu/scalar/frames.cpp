@@ -1,6 +1,6 @@
 #include "compiler/cpu/scalar/frames.hpp"
 
-#include "compiler/common/compile_error.hpp"
+#include "compiler/common/private_size.hpp"
 #include "compiler/cpu/ir/item.hpp"
 #include "compiler/cpu/scalar/private_webs.hpp"
 #include <llvm/ADT/MapVector.h>
@@ -12,13 +12,6 @@ using namespace llvm;
 
 /// Keeps offsets into the frames of a large group within 32 bits.
 constexpr uint64_t largest_transposed_bytes = 256 << 10;
-
-uint64_t size_of(const AllocaInst& variable) {
-  const std::optional<TypeSize> size = variable.getAllocationSize(variable.getDataLayout());
-  if (!size)
-    throw CompileError("error: a private array's size is not a constant");
-  return *size;
-}
 
 /// The size of the words to interleave, or 0 if an access could straddle two of them.
 uint64_t choose_word(const PrivateWeb& web) {
@@ -52,7 +45,7 @@ public:
         bytes_(web.has_null ? word : 0) {
     for (AllocaInst* variable : web.variables) {
       offsets_[variable] = builder_.getInt32(bytes_);
-      bytes_ += alignTo(size_of(*variable), word);
+      bytes_ += alignTo(private_size(*variable), word);
     }
   }
 
@@ -216,7 +209,7 @@ void move_privates_to_frames(ArrayRef<Function*> functions, Frames& frames) {
     }
     for (AllocaInst* variable : web.variables) {
       IRBuilder<> builder(variable);
-      const uint64_t bytes = alignTo(size_of(*variable), variable->getAlign());
+      const uint64_t bytes = alignTo(private_size(*variable), variable->getAlign());
       variable->replaceAllUsesWith(
           Frames::element(builder, frames.reserve(bytes, variable->getAlign()), bytes));
       variable->eraseFromParent();
