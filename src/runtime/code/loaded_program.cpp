@@ -5,8 +5,8 @@
 #include "runtime/graph/command.hpp"
 #include "support/digest.hpp"
 #include "support/log.hpp"
-#include "support/thread.hpp"
 
+#include "runtime/code/background.hpp"
 #include <cstring>
 
 namespace weft {
@@ -33,8 +33,8 @@ LoadedKernel::Choice LoadedKernel::choose(Variant& shown, std::span<const std::b
   std::unique_lock lock(mutex_);
   // A kernel that verifies facts is hot at once, and is sure to get the variant that it earns.
   if (background_ && info_.verifies_facts)
-    background_->done.wait(false);
-  if (background_ && background_->done)
+    job_->finish();
+  if (background_ && job_->done())
     collect_background();
   std::optional<size_t> index = policy_.choose(shown, arguments);
   if (!index)
@@ -85,18 +85,12 @@ size_t LoadedKernel::install(Variant variant, std::unique_ptr<Code> code, bool e
 
 // An earned variant is a luxury: if it can't be had, launches go on with the code they have.
 void LoadedKernel::start_background(Variant variant) try {
-  auto job = std::make_shared<Background>();
-  job->request = request_for(std::move(variant));
-  start_thread("weft-variant", 0, [job, binary = program_.binary()] {
-    try {
-      job->code = generate_code(job->request, binary->module);
-    } catch (...) {
-      log(current_error().what());
-    }
-    job->done = true;
-    job->done.notify_all();
+  auto wanted = std::make_shared<Background>(request_for(std::move(variant)));
+  job_ = BackgroundJob::start([wanted, binary = program_.binary()] {
+    wanted->code = generate_code(wanted->request, binary->module);
   });
-  background_ = std::move(job);
+  if (job_)
+    background_ = std::move(wanted);
 } catch (...) {
   log(current_error().what());
 }

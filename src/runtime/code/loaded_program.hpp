@@ -10,6 +10,7 @@
 
 namespace weft {
 
+class BackgroundJob;
 class LoadedProgram;
 
 class LoadedKernel {
@@ -36,11 +37,10 @@ public:
   void credit(uint64_t run_ns) { credit_ns_.fetch_add(run_ns, std::memory_order_relaxed); }
 
 private:
-  /// A variant that is compiled on a thread of its own, so that no launch waits for it.
+  /// A variant that no launch waits for.
   struct Background {
     CodeRequest request;
     KernelCode code;
-    std::atomic<bool> done = false;
   };
 
   CodeRequest request_for(Variant variant) const;
@@ -60,6 +60,7 @@ private:
   VariantPolicy policy_;
   std::vector<std::unique_ptr<Code>> codes_; ///< For each of the policy's variants
   std::shared_ptr<Background> background_;
+  std::shared_ptr<BackgroundJob> job_; ///< Which fills it
 };
 
 class LoadedProgram : public std::enable_shared_from_this<LoadedProgram> {
