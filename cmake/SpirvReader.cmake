@@ -28,3 +28,18 @@ elseif(NOT WEFT_SPIRV_READER MATCHES "(^|/)NONE$")
   file(MAKE_DIRECTORY "${WEFT_PRIVATE_DIRECTORY}")
   file(CREATE_LINK "${WEFT_SPIRV_READER}" "${WEFT_SPIRV_LIBRARY}" SYMBOLIC)
 endif()
+
+# The reader asks for LLVM's shared library. A compiler that holds LLVM answers to that name, and
+# exports what the reader uses.
+if(WEFT_STATIC_LLVM AND NOT WEFT_SPIRV_READER MATCHES "(^|/)NONE$")
+  set(exports "${PROJECT_BINARY_DIR}/spirv-reader")
+  add_custom_command(OUTPUT "${exports}.options" "${exports}.versions"
+    COMMAND "${CMAKE_COMMAND}" "-DNM=${CMAKE_NM}" "-DLIBRARY=${WEFT_SPIRV_LIBRARY}"
+            "-DSTEM=${exports}" -P "${CMAKE_CURRENT_LIST_DIR}/ListReaderImports.cmake"
+    DEPENDS "${WEFT_SPIRV_LIBRARY}" "${CMAKE_CURRENT_LIST_DIR}/ListReaderImports.cmake" VERBATIM)
+  add_custom_target(weft-spirv-imports DEPENDS "${exports}.options")
+  add_dependencies(weft-compiler weft-spirv-imports)
+  target_link_options(weft-compiler PRIVATE "@${exports}.options"
+    "LINKER:--version-script=${exports}.versions" "LINKER:-soname=libLLVM.so.22.1")
+  set_property(TARGET weft-compiler APPEND PROPERTY LINK_DEPENDS "${exports}.options")
+endif()

@@ -20,7 +20,7 @@ function(weft_compiler_library name folder)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS "${folder}/*.cpp")
   add_library(${name} STATIC ${sources})
   target_include_directories(${name} SYSTEM PUBLIC ${LLVM_INCLUDE_DIRS})
-  target_link_libraries(${name} PUBLIC weft_artifact LLVM ${ARGN})
+  target_link_libraries(${name} PUBLIC weft_artifact ${ARGN})
   weft_compile_with_llvm(${name})
 endfunction()
 
@@ -29,17 +29,19 @@ find_library(WEFT_LLD_ELF lldELF HINTS ${LLVM_LIBRARY_DIRS} NO_DEFAULT_PATH REQU
 find_library(WEFT_LLD_COMMON lldCommon HINTS ${LLVM_LIBRARY_DIRS} NO_DEFAULT_PATH REQUIRED)
 find_library(WEFT_SPIRV_TOOLS SPIRV-Tools REQUIRED)
 
+add_library(weft_shared_llvm INTERFACE)
+target_link_libraries(weft_shared_llvm INTERFACE ${WEFT_CLANG_LIBRARY} LLVM)
+
 weft_compiler_library(weft_compiler_common common ${WEFT_LLD_ELF} ${WEFT_LLD_COMMON} z zstd)
 weft_compiler_library(weft_compiler_cpu cpu weft_compiler_common)
 weft_compiler_library(weft_compiler_check check weft_compiler_cpu)
 weft_compiler_library(weft_compiler_ptx ptx weft_compiler_common)
-weft_compiler_library(weft_compiler_frontend frontend weft_compiler_common ${WEFT_CLANG_LIBRARY}
-                      ${WEFT_SPIRV_TOOLS})
+weft_compiler_library(weft_compiler_frontend frontend weft_compiler_common ${WEFT_SPIRV_TOOLS})
 
 # It makes the built-in libraries, so it uses only those parts of `common` that do not need them.
 weft_compiler_library(weft_compiler_pack pack weft_compiler_common)
 add_executable(weft-pack $<TARGET_OBJECTS:weft_compiler_pack>)
-target_link_libraries(weft-pack PRIVATE weft_compiler_common)
+target_link_libraries(weft-pack PRIVATE weft_compiler_common LLVM)
 set_target_properties(weft-pack PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
 
 add_library(weft_compiler_serve STATIC serve.cpp)
