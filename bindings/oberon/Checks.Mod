@@ -1,4 +1,4 @@
-(* What the examples do when a call fails: say why, and end with status 1. *)
+(* For programs on the generated binding: if a call fails, say why, and end with status 1. *)
 MODULE Checks;
 IMPORT OpenCL, Out, Platform;
 

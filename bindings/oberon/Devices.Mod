@@ -1,37 +1,25 @@
-(* Lists every platform and its devices. *)
+(* Lists the devices of every platform. *)
 MODULE Devices;
-IMPORT SYSTEM, CL := OpenCL, Checks, Out;
+IMPORT ClDevices, Out;
 
-CONST Most = 64;
+VAR i: INTEGER;
 
-PROCEDURE ListDevices(platform: CL.Address);
-  VAR devices: ARRAY Most OF CL.Address; count, code, units, i: CL.Int; name: ARRAY 1024 OF CHAR;
+PROCEDURE Show(device: ClDevices.Device);
 BEGIN
-  code := CL.GetDeviceIDs(platform, CL.DeviceTypeAll, Most, SYSTEM.ADR(devices), SYSTEM.ADR(count));
-  IF code = CL.DeviceNotFound THEN count := 0 ELSE Checks.Call("GetDeviceIDs", code) END;
-  IF count > Most THEN count := Most END;
-  FOR i := 0 TO count - 1 DO
-    Checks.Call("GetDeviceInfo",
-      CL.GetDeviceInfo(devices[i], CL.DeviceName, LEN(name), SYSTEM.ADR(name), 0));
-    Checks.Call("GetDeviceInfo",
-      CL.GetDeviceInfo(devices[i], CL.DeviceMaxComputeUnits, SIZE(CL.Int), SYSTEM.ADR(units), 0));
-    Out.String("  "); Out.String(name); Out.String(": ");
-    Out.Int(units, 0); Out.String(" compute units"); Out.Ln
-  END
-END ListDevices;
+  Out.String(device.platform^); Out.String(": "); Out.String(device.name^);
+  IF ~device.available THEN Out.String(" (not available)")
+  ELSIF device = ClDevices.Default() THEN Out.String(" (the default)")
+  END;
+  Out.Ln;
+  CASE device.kind OF
+    ClDevices.Cpu: Out.String("  CPU, ")
+  | ClDevices.Gpu: Out.String("  GPU, ")
+  ELSE Out.String("  other, ")
+  END;
+  Out.Int(device.computeUnits, 0); Out.String(" compute units, ");
+  Out.Int(device.memory DIV (1024 * 1024), 0); Out.String(" MiB"); Out.Ln
+END Show;
 
-PROCEDURE ListPlatforms;
-  VAR platforms: ARRAY Most OF CL.Address; count, i: CL.Int; name: ARRAY 1024 OF CHAR;
 BEGIN
-  Checks.Call("GetPlatformIDs", CL.GetPlatformIDs(Most, SYSTEM.ADR(platforms), SYSTEM.ADR(count)));
-  IF count > Most THEN count := Most END;
-  FOR i := 0 TO count - 1 DO
-    Checks.Call("GetPlatformInfo",
-      CL.GetPlatformInfo(platforms[i], CL.PlatformName, LEN(name), SYSTEM.ADR(name), 0));
-    Out.String(name); Out.Ln;
-    ListDevices(platforms[i])
-  END
-END ListPlatforms;
-
-BEGIN ListPlatforms
+  FOR i := 0 TO ClDevices.Count() - 1 DO Show(ClDevices.Get(i)) END
 END Devices.

@@ -130,10 +130,11 @@ def generate(header: str) -> str:
     lines += ["VAR", *(f"  {name}-: Long;" for name in large)]
     lines += [
         "",
+        # voc writes these in the order of their names, and the header must come last.
         "PROCEDURE -version '#define CL_TARGET_OPENCL_VERSION 300';",
         "PROCEDURE -quiet '#pragma GCC diagnostic ignored \"-Wdeprecated-declarations\"';",
         "PROCEDURE -oldest '#define CL_USE_DEPRECATED_OPENCL_1_0_APIS';",
-        "PROCEDURE -header '#include <CL/cl.h>';\n",
+        "PROCEDURE -withHeader '#include <CL/cl.h>';\n",
     ]
     lines += map(procedures, functions)
     lines += [error_names(errors | LOADER_ERRORS), "BEGIN"]

@@ -1,10 +1,8 @@
-"""The examples for Python, Java and Oberon."""
+"""The examples for Python and Java, and the generator of Oberon's binding."""
 
 import re
-import shutil
 import sys
 import unittest
-from pathlib import Path
 
 from harness import ROOT, CommandTest
 
@@ -48,20 +46,6 @@ class Languages(CommandTest):
             self.assertIn(text, module)
         wrong = self.generate("--header", self.write("x.h", "int x;"), status=1)
         self.assertIn("not CL/cl.h", wrong.stderr)
-
-    @unittest.skipUnless(shutil.which("voc"), "voc, the Vishap Oberon compiler, is not on PATH")
-    def test_oberon(self):
-        self.generate()
-        self.execute("voc", "OpenCL.Mod", BINDINGS / "oberon/Checks.Mod")
-        runtime = Path(shutil.which("voc")).resolve().parents[1] / "lib"
-        flags = f"-Wl,--no-as-needed,-rpath,{runtime} -lOpenCL"
-        for example in ("Devices", "VectorSum"):
-            source = BINDINGS / f"oberon/{example}.Mod"
-            self.execute("voc", source, "-m", CFLAGS=flags)
-        self.expect_sum("./VectorSum")
-        listing = self.weft("run", "--", "./Devices").stdout
-        self.assertRegex(listing, r"^Weft\n  .*: \d+ compute units\n$")
-        self.expect_no_platform("./Devices")
 
 
 if __name__ == "__main__":

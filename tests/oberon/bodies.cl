@@ -1,0 +1,6 @@
+typedef float Mass;
+
+typedef struct {
+  Mass mass;
+  int number;
+} Body;
