@@ -17,7 +17,7 @@ namespace fs = std::filesystem;
 
 struct Platform {
   std::string label;
-  std::string vendors; ///< For OCL_ICD_VENDORS
+  std::string vendors; ///< An .icd file, a folder of one, or a library
 };
 
 std::vector<Platform> list_platforms(const std::vector<std::string>& peers) {
@@ -37,18 +37,32 @@ std::vector<Platform> list_platforms(const std::vector<std::string>& peers) {
   return platforms;
 }
 
+/// Some loaders take nothing but a folder in OCL_ICD_VENDORS.
+std::string as_folder(const fs::path& vendors, const fs::path& scratch) {
+  if (fs::is_directory(vendors))
+    return vendors / "";
+  fs::create_directory(scratch);
+  if (vendors.extension() == ".icd")
+    fs::copy_file(vendors, scratch / "only.icd");
+  else
+    std::ofstream(scratch / "only.icd") << vendors.native() << '\n';
+  return scratch / "";
+}
+
 [[noreturn]] void measure_and_exit(const Platform& platform, const Workload& workload, bool on_gpu,
                                    int output) {
+  const fs::path scratch = fs::temp_directory_path() / fmt::format("weft-bench-{}", getpid());
   try {
-    setenv("OCL_ICD_VENDORS", platform.vendors.c_str(), 1);
+    setenv("OCL_ICD_VENDORS", as_folder(platform.vendors, scratch).c_str(), 1);
     const Measurement result = measure(workload, on_gpu);
     if ((result.platform == "Weft") != (platform.label == "weft"))
       throw std::runtime_error("the loader chose " + result.platform);
-    dprintf(output, "%.17g %.17g %s\n", result.milliseconds, result.checksum,
-            result.device.c_str());
+    dprintf(output, "%.17g %.17g %.17g %s\n", result.milliseconds, result.checksum,
+            result.build_milliseconds, result.device.c_str());
   } catch (const std::exception& error) {
     fmt::print(stderr, "{} on {}: {}\n", workload.kernel, platform.label, error.what());
   }
+  fs::remove_all(scratch);
   _exit(0);
 }
 
@@ -64,10 +78,23 @@ std::optional<Measurement> measure_in_child(const Platform& platform, const Work
   close(ends[0]);
   close(ends[1]);
   Measurement result;
-  const bool answered = !(reply >> result.milliseconds >> result.checksum >> std::ws).fail() &&
-                        std::getline(reply, result.device);
+  const bool answered =
+      !(reply >> result.milliseconds >> result.checksum >> result.build_milliseconds >> std::ws)
+           .fail() &&
+      std::getline(reply, result.device);
   waitpid(child, nullptr, 0);
   return answered ? std::optional(result) : std::nullopt;
+}
+
+void print_builds(std::vector<Row> rows) {
+  fmt::print("\nCold builds\n");
+  for (Row& row : rows) {
+    for (std::optional<Measurement>& result : row.results)
+      if (result)
+        result->milliseconds = result->build_milliseconds;
+    print_row(row);
+  }
+  print_summary(rows);
 }
 
 int run(int argc, char** argv) {
@@ -89,23 +116,35 @@ int run(int argc, char** argv) {
   std::vector<std::string> labels(platforms.size());
   std::ranges::transform(platforms, labels.begin(), &Platform::label);
   print_heading(labels);
-  std::vector<Row> rows;
-  for (const Workload& workload : workloads()) {
-    if (!only.empty() &&
-        std::ranges::count(only, workload.kernel) + std::ranges::count(only, workload.family) == 0)
-      continue;
-    Row& row = rows.emplace_back(Row{.workload = &workload});
-    for (const Platform& platform : platforms)
-      row.results.push_back(measure_in_child(platform, workload, on_gpu));
-    print_row(row);
-  }
-  if (rows.empty())
+  const auto measure_all = [&](const std::vector<Workload>& all) {
+    std::vector<Row> rows;
+    for (const Workload& workload : all) {
+      if (!only.empty() &&
+          std::ranges::count(only, workload.kernel) + std::ranges::count(only, workload.family) ==
+              0)
+        continue;
+      Row& row = rows.emplace_back(Row{.workload = &workload});
+      for (const Platform& platform : platforms)
+        row.results.push_back(measure_in_child(platform, workload, on_gpu));
+      print_row(row);
+    }
+    return rows;
+  };
+  const std::vector<Row> rows = measure_all(on_gpu ? card_workloads() : workloads());
+  if (!rows.empty())
+    print_summary(rows);
+  if (!rows.empty() && on_gpu)
+    print_builds(rows);
+  const std::vector<Row> routines = on_gpu ? measure_all(card_routines()) : std::vector<Row>();
+  if (rows.empty() && routines.empty())
     throw std::runtime_error("--only names no kernel or family");
-  print_summary(rows);
   if (std::ranges::any_of(rows, [](const Row& row) { return row.ratio().has_value(); }) &&
       !(std::ofstream(chart) << draw_chart(rows, labels)))
     throw std::runtime_error("cannot write " + chart);
-  return std::ranges::all_of(rows, &Row::is_confirmed) ? 0 : 1;
+  return std::ranges::all_of(rows, &Row::is_confirmed) &&
+                 std::ranges::all_of(routines, &Row::is_confirmed)
+             ? 0
+             : 1;
 }
 
 } // namespace

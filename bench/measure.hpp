@@ -9,6 +9,8 @@ struct Measurement {
   std::string device;
   double milliseconds = 0; ///< From enqueueing to the end of clFinish, the median of several runs
   double checksum = 0;     ///< Of the output, with weights that depend on the position
+  /// From the source of a kernel that no cache knows to the end of its first run, less a later run
+  double build_milliseconds = 0;
 };
 
 /// Runs on the only platform that the loader shows. Throws std::exception.

@@ -53,7 +53,7 @@ void print_heading(const std::vector<std::string>& labels) {
 
 void print_row(const Row& row) {
   const auto cell = [](std::optional<double> value) {
-    return value ? fmt::format("{:.2f}", *value) : "-";
+    return value ? fmt::format("{:.{}f}", *value, *value < 0.5 ? 3 : 2) : "-";
   };
   fmt::print("{:20}", row.workload->kernel);
   for (const auto& result : row.results)

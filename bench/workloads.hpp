@@ -15,15 +15,23 @@ struct Array {
   size_t count = 0;
 };
 
-/// One kernel of kernels/FAMILY.cl. Its first argument is its output.
+struct Setting;
+/// Returns the milliseconds that its work takes.
+using Routine = double (*)(Setting&);
+
+/// One kernel of kernels/FAMILY.cl, or a routine. Its first argument is its output.
 struct Workload {
   std::string family;
   std::string kernel;
   std::vector<size_t> global;
   std::vector<size_t> local;
   std::vector<std::variant<Array, int, float>> arguments;
+  Routine routine = nullptr;
 };
 
 const std::vector<Workload>& workloads();
+/// The same kernels and some more, at sizes for a GPU.
+const std::vector<Workload>& card_workloads();
+const std::vector<Workload>& card_routines();
 
 } // namespace weft::bench
