@@ -41,7 +41,7 @@ list(TRANSFORM libraries PREPEND "${CMAKE_CURRENT_BINARY_DIR}/")
 add_library(weft_builtins STATIC embedded.c ${libraries})
 target_compile_definitions(weft_builtins PRIVATE BUILD_FOLDER="${CMAKE_CURRENT_BINARY_DIR}"
                                                  CLANG_HEADERS="${clang_headers}"
-                                                 C_HEADERS="${CMAKE_CURRENT_SOURCE_DIR}/c")
-file(GLOB c_headers CONFIGURE_DEPENDS c/*.h)
+                                                 SOURCE_FOLDER="${CMAKE_CURRENT_SOURCE_DIR}")
+file(GLOB headers CONFIGURE_DEPENDS c/*.h uniform_arithmetic.h)
 set_source_files_properties(embedded.c PROPERTIES OBJECT_DEPENDS
-  "${libraries};${c_headers};${clang_headers}/opencl-c-base.h;${clang_headers}/opencl-c.h")
+  "${libraries};${headers};${clang_headers}/opencl-c-base.h;${clang_headers}/opencl-c.h")

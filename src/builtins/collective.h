@@ -35,3 +35,20 @@ FOR_INTEGERS(EXTREMES, min, max)
 FOR_FLOATS(EXTREMES, fmin, fmax)
 
 #define FOR_BASIC_OPERATIONS(T, F) F(T, add) F(T, min) F(T, max)
+#define FOR_BITWISE_OPERATIONS(T, F) F(T, and) F(T, or) F(T, xor)
+#define FOR_ALL_OPERATIONS(F)                                                                      \
+  FOR_SCALARS(FOR_BASIC_OPERATIONS, F) FOR_SCALARS(F, mul) FOR_INTEGERS(FOR_BITWISE_OPERATIONS, F)
+
+// What a group's bitwise collectives also are: the logical ones, and the SPIR-V reader's names.
+#define BITWISE_ALIAS(T, form, op)                                                                 \
+  BUILTIN T form##_bitwise_##op(T x) {                                                             \
+    return form##_##op(x);                                                                         \
+  }
+#define OTHER_NAMES(form, op)                                                                      \
+  FOR_INTEGERS(BITWISE_ALIAS, form, op)                                                            \
+  BUILTIN int form##_logical_##op(int predicate) {                                                 \
+    return form##_##op(predicate != 0) & 1;                                                        \
+  }
+#define BITWISE_FORMS(group, op)                                                                   \
+  OTHER_NAMES(group##_reduce, op)                                                                  \
+  OTHER_NAMES(group##_scan_inclusive, op) OTHER_NAMES(group##_scan_exclusive, op)

@@ -11,6 +11,8 @@ typedef const private ImageDescriptor* Image;
 
 // Colours are passed as bits: those of floats, unless the channels are unnormalised integers.
 
+BUILTIN uint __weft_pixel_size(uint format);
+
 // The nearest pixel of the image; with `border`, the border colour for a position outside it.
 BUILTIN uint4 __weft_read_pixel(Image image, uint format, int3 position, bool border);
 

@@ -27,6 +27,10 @@ HELPER uint channel_size(uint format) {
   return byte ? 1 : 2;
 }
 
+BUILTIN uint __weft_pixel_size(uint format) {
+  return channel_count(format) * channel_size(format);
+}
+
 HELPER global uchar* address_of(Image image, uint3 position, uint pixel_size) {
   // Two factors of 32 bits are one instruction in a vector. A row of 4 GiB is an image's only one.
   return image->pixels + position.z * image->slice_pitch +

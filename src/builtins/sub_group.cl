@@ -97,4 +97,5 @@ FOR_SCALARS_WITH_BITS(SHUFFLES)
     const T before = sub_group_shuffle_up(sub_group_scan_inclusive_##op(x), 1);                    \
     return LANE == 0 ? IDENTITY_##op(T) : before;                                                  \
   }
-FOR_SCALARS(FOR_BASIC_OPERATIONS, REDUCE_AND_SCAN)
+FOR_ALL_OPERATIONS(REDUCE_AND_SCAN)
+FOR_BITWISE_OPERATIONS(sub_group, BITWISE_FORMS)

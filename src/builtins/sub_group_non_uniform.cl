@@ -116,11 +116,7 @@ HELPER uint own_cluster(uint size) {
   BUILTIN T sub_group_non_uniform_reduce_##op(T x) {                                               \
     return sub_group_clustered_reduce_##op(x, 32);                                                 \
   }
-FOR_SCALARS(FOR_BASIC_OPERATIONS, ARITHMETIC)
-FOR_SCALARS(ARITHMETIC, mul)
-FOR_INTEGERS(ARITHMETIC, and)
-FOR_INTEGERS(ARITHMETIC, or)
-FOR_INTEGERS(ARITHMETIC, xor)
+FOR_ALL_OPERATIONS(ARITHMETIC)
 
 #define LOGICAL_and(predicate, lanes) ((__weft_sub_group_ballot(!predicate) & (lanes)) == 0)
 #define LOGICAL_or(predicate, lanes) ((__weft_sub_group_ballot(predicate) & (lanes)) != 0)

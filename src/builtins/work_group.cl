@@ -4,6 +4,12 @@
 
 #define SCRATCH(T) ((local T*)__weft_collective_scratch())
 
+// Clang declares only some of these.
+#define DECLARE_FOR_SUB_GROUP(T, op)                                                               \
+  BUILTIN T sub_group_reduce_##op(T x);                                                            \
+  BUILTIN T sub_group_scan_inclusive_##op(T x);
+FOR_ALL_OPERATIONS(DECLARE_FOR_SUB_GROUP)
+
 // Each function ends with a barrier, so that the next may use the scratch memory.
 #define BROADCASTS(T)                                                                              \
   BUILTIN T work_group_broadcast(T value, size_t x, size_t y, size_t z) {                          \
@@ -52,12 +58,9 @@
     return LANE == 0 ? earlier : COMBINE_##op(earlier, before);                                    \
   }
 
-#define COLLECTIVES(T) BROADCASTS(T) FOR_BASIC_OPERATIONS(T, REDUCE_AND_SCAN)
-COLLECTIVES(int)
-COLLECTIVES(uint)
-COLLECTIVES(long)
-COLLECTIVES(ulong)
-FOR_FLOATS(COLLECTIVES)
+FOR_SCALARS(BROADCASTS)
+FOR_ALL_OPERATIONS(REDUCE_AND_SCAN)
+FOR_BITWISE_OPERATIONS(work_group, BITWISE_FORMS)
 
 BUILTIN int work_group_all(int predicate) {
   return __weft_total_min(sub_group_all(predicate), get_num_sub_groups());

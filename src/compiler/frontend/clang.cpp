@@ -17,6 +17,7 @@
 #include <clang/Frontend/TextDiagnosticPrinter.h>
 #include <clang/Lex/Preprocessor.h>
 #include <clang/Lex/PreprocessorOptions.h>
+#include <llvm/Support/Regex.h>
 #include <llvm/Support/TargetSelect.h>
 
 namespace weft::compiler {
@@ -94,12 +95,21 @@ bool overloads_builtin(const clang::ASTContext& program) {
   });
 }
 
+/// The table also lacks some extensions' functions. A program that compiles has no need of them.
+bool names_function_beyond_table(const clang::IdentifierTable& identifiers) {
+  static const Regex names("^(intel_sub_group_|work_group_(reduce|scan_..clusive)_(logical_)?"
+                           "(mul|and|or|xor)$)");
+  return any_of(identifiers, [](const auto& entry) {
+    return !entry.getKey().contains("_avc_") && names.match(entry.getKey());
+  });
+}
+
 class Action final : public clang::EmitLLVMOnlyAction {
 public:
   Action(LLVMContext& context, bool& cacheable)
       : EmitLLVMOnlyAction(&context), cacheable_(cacheable) {}
 
-  bool hid_builtins() const { return hid_builtins_; }
+  bool needs_header() const { return needs_header_; }
 
 private:
   bool BeginInvocation(clang::CompilerInstance& compiler) override {
@@ -126,14 +136,16 @@ private:
 
   void EndSourceFileAction() override {
     const clang::CompilerInstance& compiler = getCompilerInstance();
-    hid_builtins_ =
-        uses_table_ && compiler.hasASTContext() && overloads_builtin(compiler.getASTContext());
+    needs_header_ = uses_table_ && compiler.hasASTContext() &&
+                    (overloads_builtin(compiler.getASTContext()) ||
+                     (compiler.getDiagnostics().hasErrorOccurred() &&
+                      names_function_beyond_table(compiler.getASTContext().Idents)));
     EmitLLVMOnlyAction::EndSourceFileAction();
   }
 
   bool& cacheable_;
   bool uses_table_ = false;
-  bool hid_builtins_ = false;
+  bool needs_header_ = false;
 };
 
 std::shared_ptr<clang::CompilerInvocation> make_invocation(ArrayRef<std::string> arguments,
@@ -175,18 +187,18 @@ bool execute(clang::FrontendAction& action, ArrayRef<std::string> arguments, Str
 std::unique_ptr<Module> compile_source(LLVMContext& context, const BuildRequest& request,
                                        const BuildOptions& options, BuildReply& reply) {
   const auto files = source_files(request, reply.dependencies);
-  bool hid_builtins = false;
+  bool needs_header = false;
   const auto compile = [&](BuiltinSource builtins, std::string& log) {
     Action action(context, reply.cacheable);
     log.clear();
     const bool success = execute(action, clang_arguments(request, options, builtins),
                                  request.source_name, files, log);
-    hid_builtins = action.hid_builtins();
+    needs_header = action.needs_header();
     return success ? action.takeModule() : nullptr;
   };
   // The table takes no time to load; the full header takes a great deal.
   std::unique_ptr<Module> module = compile(BuiltinSource::table, reply.log);
-  if (!hid_builtins)
+  if (!needs_header)
     return module;
   module = compile(BuiltinSource::header, reply.log);
   if (module || !options.standard.starts_with("CL1"))

@@ -29,6 +29,9 @@ void add_language(Arguments& arguments, const Target& target, const BuildOptions
   const bool has_all_extensions = builtins != BuiltinSource::header_of_own_version;
   std::string enabled = "-cl-ext=-all";
   for (const std::string& name : target.language) {
+    // These alone would bring the sub-group functions into OpenCL C 1.2.
+    if (!has_all_extensions && name.starts_with("cl_intel_subgroup"))
+      continue;
     enabled += ",+" + name;
     // Clang defines only the names that it knows, and those only from some version on.
     if (!standard.starts_with("CL1") || (has_all_extensions && belongs_to_extension(name)))
@@ -48,6 +51,8 @@ void add_language(Arguments& arguments, const Target& target, const BuildOptions
   // Clang defines __IMAGE_SUPPORT__ for every SPIR target.
   if (!is_contained(target.language, "__opencl_c_images"))
     add(arguments, {"-U__IMAGE_SUPPORT__"});
+  else if (builtins == BuiltinSource::header) // It guards Intel's functions of images by this.
+    add(arguments, {"-D__opencl_c_images=1"});
   if (options.uniform_groups || standard.starts_with("CL1"))
     add(arguments, {"-cl-uniform-work-group-size"});
 }

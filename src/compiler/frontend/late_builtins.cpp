@@ -111,6 +111,7 @@ private:
             .Case("atomic_uint", context_.UnsignedIntTy)
             .Cases({"atomic_long", "atomic_intptr_t", "atomic_ptrdiff_t"}, context_.LongTy)
             .Cases({"atomic_ulong", "atomic_uintptr_t", "atomic_size_t"}, context_.UnsignedLongTy)
+            .Case("atomic_half", context_.HalfTy)
             .Case("atomic_float", context_.FloatTy)
             .Case("atomic_double", context_.DoubleTy)
             .Default({});
