@@ -1,5 +1,6 @@
 #include "compiler/common/debug_info.hpp"
 
+#include <llvm/BinaryFormat/Dwarf.h>
 #include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/DebugProgramInstruction.h>
 #include <llvm/IR/InstIterator.h>
@@ -10,11 +11,24 @@ using namespace llvm;
 
 namespace {
 
+/// LLVM's extractAddressClass would spoil an expression that goes on after the address space.
 DIExpression* without_address_space(const DIExpression* expression) {
-  unsigned space = 0;
-  const DIExpression* rest = DIExpression::extractAddressClass(expression, space);
-  return DIExpression::get(expression->getContext(),
-                           rest ? rest->getElements() : ArrayRef<uint64_t>());
+  SmallVector<uint64_t> elements;
+  for (const DIExpression::ExprOperand& operation : expression->expr_ops()) {
+    const size_t size = elements.size();
+    if (operation.getOp() == dwarf::DW_OP_xderef && size >= 3 &&
+        elements[size - 3] == dwarf::DW_OP_constu && elements.back() == dwarf::DW_OP_swap)
+      elements.pop_back_n(3);
+    else
+      operation.appendToVector(elements);
+  }
+  return DIExpression::get(expression->getContext(), elements);
+}
+
+/// SYCL's accessors, atomics and collectives are inline functions, as the C++ library's are.
+bool is_library_header(const DILocation& location) {
+  const std::string path = ("/" + location.getDirectory() + "/" + location.getFilename()).str();
+  return StringRef(path).contains("/include/sycl/") || StringRef(path).contains("/include/c++/");
 }
 
 } // namespace
@@ -35,6 +49,9 @@ void drop_debug_address_spaces(Module& module) {
 const DILocation* source_location(const DILocation* location) {
   while (location && location->getLine() == 0)
     location = location->getInlinedAt();
+  for (const DILocation* caller = location; caller; caller = caller->getInlinedAt())
+    if (caller->getLine() != 0 && !is_library_header(*caller))
+      return caller;
   return location;
 }
 
