@@ -11,20 +11,27 @@ namespace {
 Ref<Memory> create_buffer(cl_context handle, const cl_mem_properties* properties,
                           cl_mem_flags flags, size_t size, void* host_ptr) {
   Context& context = checked(handle);
-  auto kept = checked_memory_properties(properties);
+  bool wants_addresses = false;
+  auto kept = checked_memory_properties(properties, &wants_addresses);
   check_memory_flags(flags);
   require(size > 0 && size <= context.max_allocation(), CL_INVALID_BUFFER_SIZE,
           "size is {}; it must be from 1 to {}", size, context.max_allocation());
   check_host_pointer(flags, host_ptr);
   const bool uses_host = flags & CL_MEM_USE_HOST_PTR;
-  require(!uses_host || size <= context.svm->room_after(host_ptr).value_or(size),
-          CL_INVALID_BUFFER_SIZE, "size reaches past the SVM allocation that holds host_ptr");
+  const auto host = reinterpret_cast<Address>(host_ptr);
+  if (const std::optional<Allocation> allocation = context.svm->allocations.find(host)) {
+    require(!allocation->owner(), CL_INVALID_HOST_PTR, "host_ptr is in a device's own memory");
+    require(!uses_host || size <= allocation->addresses.end - host, CL_INVALID_BUFFER_SIZE,
+            "size reaches past the allocation that holds host_ptr");
+  }
 
   Ref<Memory> buffer = make<Memory>(context, flags ? flags : CL_MEM_READ_WRITE, size,
                                     uses_host ? host_ptr : nullptr);
   buffer->properties = std::move(kept);
   if (flags & CL_MEM_COPY_HOST_PTR)
-    initialise(*buffer, {reinterpret_cast<Address>(host_ptr)}, {size, 1, 1});
+    initialise(*buffer, {host}, {size, 1, 1});
+  if (wants_addresses)
+    buffer->publish_addresses();
   return buffer;
 }
 

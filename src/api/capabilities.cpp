@@ -9,12 +9,25 @@
 namespace weft {
 namespace {
 
+cl_version version_of(std::string_view extension) {
+  constexpr std::pair<std::string_view, cl_version> later[] = {
+      {"cl_ext_buffer_device_address", CL_MAKE_VERSION(1, 0, 2)},
+      {"cl_intel_global_variable_access", CL_MAKE_VERSION(0, 9, 0)},
+      {"cl_intel_subgroups_short", CL_MAKE_VERSION(1, 1, 0)},
+      {"cl_intel_unified_shared_memory", CL_MAKE_VERSION(1, 2, 0)},
+      {"cl_khr_integer_dot_product", CL_MAKE_VERSION(2, 0, 0)},
+  };
+  for (const auto& [name, version] : later)
+    if (name == extension)
+      return version;
+  return CL_MAKE_VERSION(1, 0, 0);
+}
+
 void add_extensions(std::vector<cl_name_version>& list, std::span<const std::string> names) {
   for (const std::string& name : names) {
-    const cl_version version = CL_MAKE_VERSION(name == "cl_khr_integer_dot_product" ? 2 : 1, 0, 0);
     const auto same = [&](const cl_name_version& entry) { return name == entry.name; };
     if (name.starts_with("cl_") && std::ranges::none_of(list, same))
-      list.push_back(name_version(name, version));
+      list.push_back(name_version(name, version_of(name)));
   }
 }
 

@@ -100,6 +100,8 @@ bool execution(const DeviceHandle& device, cl_device_info name, Answer answer) {
   case CL_DEVICE_MAX_NUM_SUB_GROUPS:
     return answer.put<cl_uint>(if_has(device, sub_groups_feature,
                                       divide_up(info.max_group_size, info.target.sub_group_size)));
+  case CL_DEVICE_SUB_GROUP_SIZES_INTEL:
+    return answer.list<size_t>({1, 2, 4, 8, 16, 32});
   case CL_DEVICE_SUB_GROUP_INDEPENDENT_FORWARD_PROGRESS:
     return answer.put<cl_bool>(device.has("cl_khr_subgroups"));
   case CL_DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT:
@@ -161,6 +163,29 @@ bool memory(const DeviceHandle& device, cl_device_info name, Answer answer) {
   case CL_DEVICE_PREFERRED_GLOBAL_ATOMIC_ALIGNMENT:
   case CL_DEVICE_PREFERRED_LOCAL_ATOMIC_ALIGNMENT:
     return answer.put<cl_uint>(0);
+  default:
+    return false;
+  }
+}
+
+bool unified_memory(const DeviceHandle& device, cl_device_info name, Answer answer) {
+  const DeviceInfo& info = device.info();
+  const cl_bitfield all =
+      CL_UNIFIED_SHARED_MEMORY_ACCESS_INTEL | CL_UNIFIED_SHARED_MEMORY_ATOMIC_ACCESS_INTEL |
+      CL_UNIFIED_SHARED_MEMORY_CONCURRENT_ACCESS_INTEL |
+      (info.coherent_atomics ? CL_UNIFIED_SHARED_MEMORY_CONCURRENT_ATOMIC_ACCESS_INTEL : 0);
+  switch (name) {
+  case CL_DEVICE_HOST_MEM_CAPABILITIES_INTEL:
+  case CL_DEVICE_SINGLE_DEVICE_SHARED_MEM_CAPABILITIES_INTEL:
+  case CL_DEVICE_CROSS_DEVICE_SHARED_MEM_CAPABILITIES_INTEL:
+    return answer.put<cl_bitfield>(all);
+  case CL_DEVICE_DEVICE_MEM_CAPABILITIES_INTEL:
+    return answer.put<cl_bitfield>(info.shares_host_memory
+                                       ? all
+                                       : CL_UNIFIED_SHARED_MEMORY_ACCESS_INTEL |
+                                             CL_UNIFIED_SHARED_MEMORY_ATOMIC_ACCESS_INTEL);
+  case CL_DEVICE_SHARED_SYSTEM_MEM_CAPABILITIES_INTEL:
+    return answer.put<cl_bitfield>(info.shares_host_memory ? all : 0);
   default:
     return false;
   }
@@ -401,8 +426,8 @@ cl_int clGetDeviceInfo(cl_device_id handle, cl_device_info param_name, size_t si
     const auto& own = device.info().extension_queries;
     if (const auto found = own.find(param_name); found != own.end())
       return info.bytes(found->second.data(), found->second.size());
-    for (const auto family :
-         {identity, execution, memory, images, arithmetic, atomics, language, partitioning, absent})
+    for (const auto family : {identity, execution, memory, unified_memory, images, arithmetic,
+                              atomics, language, partitioning, absent})
       if (family(device, param_name, {info}))
         return;
     // Khronos numbers many extensions' queries among those of the core.

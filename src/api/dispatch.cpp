@@ -3,6 +3,7 @@
 #include "api/entry.hpp"
 #include "api/version_3_1.hpp"
 
+#include "api/pointer_extensions.hpp"
 #include <CL/cl_icd.h>
 
 using namespace weft;
@@ -173,6 +174,21 @@ WEFT_EXPORT void* clGetExtensionFunctionAddress(const char* func_name) {
       ITSELF(clGetGLTextureInfo),
       ITSELF(clEnqueueAcquireGLObjects),
       ITSELF(clEnqueueReleaseGLObjects),
+      ITSELF(clHostMemAllocINTEL),
+      ITSELF(clDeviceMemAllocINTEL),
+      ITSELF(clSharedMemAllocINTEL),
+      ITSELF(clMemFreeINTEL),
+      ITSELF(clMemBlockingFreeINTEL),
+      ITSELF(clGetMemAllocInfoINTEL),
+      ITSELF(clSetKernelArgMemPointerINTEL),
+      ITSELF(clEnqueueMemFillINTEL),
+      ITSELF(clEnqueueMemsetINTEL),
+      ITSELF(clEnqueueMemcpyINTEL),
+      ITSELF(clEnqueueMigrateMemINTEL),
+      ITSELF(clEnqueueMemAdviseINTEL),
+      ITSELF(clEnqueueReadGlobalVariableINTEL),
+      ITSELF(clEnqueueWriteGlobalVariableINTEL),
+      ITSELF(clSetKernelArgDevicePointerEXT),
   };
   const std::string_view wanted = func_name ? func_name : "";
   for (const auto& [name, address] : functions)

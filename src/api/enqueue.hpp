@@ -16,6 +16,7 @@ public:
   Memory& buffer(cl_mem handle, const char* argument) const;
   Memory& image(cl_mem handle, const char* argument) const;
 
+  std::span<const cl_event> wait_list() const { return wait_list_; }
   void submit(Ref<Command> command, bool blocking = false) const;
   /// Returns the mapped pointer.
   void* map(cl_command_type type, const Region& region, Size3 extent, cl_map_flags flags,

@@ -2,6 +2,8 @@
 #include "api/capabilities.hpp"
 #include "api/entry.hpp"
 
+#include "api/pointer_extensions.hpp"
+#include "runtime/memory/svm.hpp"
 #include <algorithm>
 #include <cstring>
 
@@ -23,9 +25,14 @@ public:
 
   const ArgumentInfo& parameter() const { return kernel.info().arguments[index_]; }
 
+  std::string describe(std::string_view complaint) const {
+    return fmt::format("argument {} ({} {}) of kernel '{}': {}", index_, parameter().type_name,
+                       parameter().name, kernel.info().name, complaint);
+  }
+
   void require(bool rule, cl_int code, std::string_view complaint) const {
-    weft::require(rule, code, "argument {} ({} {}) of kernel '{}': {}", index_,
-                  parameter().type_name, parameter().name, kernel.info().name, complaint);
+    if (!rule)
+      throw Error(code, describe(complaint));
   }
 
   void require_size(size_t given, size_t wanted) const {
@@ -86,6 +93,44 @@ uint32_t checked_sampler(const Setting& call, size_t size, const void* value) {
   call.require(is_a<Sampler>(handle) && &checked(handle).context() == &call.kernel.context(),
                CL_INVALID_SAMPLER, "arg_value is not a sampler of the kernel's context");
   return checked(handle).flags();
+}
+
+/// The specification takes any pointer, and the checker's kernels cannot tell contexts apart.
+void report_foreign_pointer(const Setting& call, Address address) {
+  const Context& context = call.kernel.context();
+  if (context.svm->allocations.find(address) || context.svm->buffers.find(address))
+    return;
+  const std::optional<DriverMemory> known = context.devices().front()->device().identify(address);
+  if (!known || known->is_freed)
+    return;
+  const std::string message = call.describe("it points into another context's memory");
+  report({.kind = Finding::Kind::wrong_device, .identity = message, .message = message});
+}
+
+void set_pointer(cl_kernel kernel, cl_uint index, const void* value) {
+  const Setting call(kernel, index);
+  const Kind kind = call.parameter().kind;
+  call.require(kind == Kind::global || kind == Kind::constant, CL_INVALID_ARG_VALUE,
+               "it is not a global or constant pointer");
+  if (checking()) [[unlikely]]
+    report_foreign_pointer(call, reinterpret_cast<Address>(value));
+  call.kernel.set_svm_pointer(index, value);
+}
+
+std::vector<Address> checked_addresses(size_t size, const void* value) {
+  require(size % sizeof(Address) == 0 && (value || size == 0), CL_INVALID_VALUE,
+          "param_value is not a list of pointers");
+  const auto* const first = static_cast<const Address*>(value);
+  return {first, first + size / sizeof(Address)};
+}
+
+bool checked_flag(size_t size, const void* value) {
+  require(value && size == sizeof(cl_bool), CL_INVALID_VALUE, "param_value is not a cl_bool");
+  return *static_cast<const cl_bool*>(value) != CL_FALSE;
+}
+
+bool has_system_svm(const Ref<DeviceHandle>& device) {
+  return svm_capabilities(*device) & CL_DEVICE_SVM_FINE_GRAIN_SYSTEM;
 }
 
 } // namespace
@@ -159,32 +204,49 @@ cl_int clSetKernelArg(cl_kernel kernel, cl_uint index, size_t size, const void* 
 }
 
 cl_int clSetKernelArgSVMPointer(cl_kernel kernel, cl_uint index, const void* value) {
+  return entry(kernel, [&] { set_pointer(kernel, index, value); });
+}
+
+cl_int clSetKernelArgMemPointerINTEL(cl_kernel kernel, cl_uint index, const void* value) {
+  return entry(kernel, [&] { set_pointer(kernel, index, value); });
+}
+
+cl_int clSetKernelArgDevicePointerEXT(cl_kernel kernel, cl_uint index, cl_ulong value) {
   return entry(kernel, [&] {
     const Setting call(kernel, index);
-    const Kind kind = call.parameter().kind;
-    call.require(kind == Kind::global || kind == Kind::constant, CL_INVALID_ARG_VALUE,
-                 "it is not a global or constant pointer");
-    call.kernel.set_svm_pointer(index, value);
+    call.require(call.parameter().kind == Kind::global, CL_INVALID_ARG_INDEX,
+                 "it is not a global pointer");
+    call.kernel.set_svm_pointer(index, reinterpret_cast<const void*>(value));
   });
 }
 
-// Every device can always reach all of a context's SVM, so there is nothing to record.
 cl_int clSetKernelExecInfo(cl_kernel handle, cl_kernel_exec_info param_name, size_t size,
                            const void* value) {
   return entry(handle, [&] {
-    const Kernel& kernel = checked(handle);
-    if (param_name == CL_KERNEL_EXEC_INFO_SVM_PTRS)
-      return require(size % sizeof(void*) == 0 && (value || size == 0), CL_INVALID_VALUE,
-                     "param_value is not a list of pointers");
-    if (param_name != CL_KERNEL_EXEC_INFO_SVM_FINE_GRAIN_SYSTEM)
+    Kernel& kernel = checked(handle);
+    switch (param_name) {
+    case CL_KERNEL_EXEC_INFO_SVM_PTRS: // Every device can always reach all of a context's SVM.
+      checked_addresses(size, value);
+      return;
+    case CL_KERNEL_EXEC_INFO_SVM_FINE_GRAIN_SYSTEM:
+      return require(!checked_flag(size, value) ||
+                         std::ranges::any_of(kernel.context().devices(), has_system_svm),
+                     CL_INVALID_OPERATION, "no device of the context has fine-grained system SVM");
+    case CL_KERNEL_EXEC_INFO_INDIRECT_HOST_ACCESS_INTEL:
+    case CL_KERNEL_EXEC_INFO_INDIRECT_DEVICE_ACCESS_INTEL:
+    case CL_KERNEL_EXEC_INFO_INDIRECT_SHARED_ACCESS_INTEL:
+      kernel.indirect.whole_kinds[param_name - CL_KERNEL_EXEC_INFO_INDIRECT_HOST_ACCESS_INTEL] =
+          checked_flag(size, value);
+      return;
+    case CL_KERNEL_EXEC_INFO_USM_PTRS_INTEL:
+      kernel.indirect.allocations = checked_addresses(size, value);
+      return;
+    case CL_KERNEL_EXEC_INFO_DEVICE_PTRS_EXT:
+      kernel.indirect.buffers = checked_addresses(size, value);
+      return;
+    default:
       throw Error::unknown(CL_INVALID_VALUE,
                            fmt::format("param_name {:#x} is unknown", param_name));
-    require(value && size == sizeof(cl_bool), CL_INVALID_VALUE, "param_value is not a cl_bool");
-    const auto has_system_svm = [](const Ref<DeviceHandle>& device) {
-      return svm_capabilities(*device) & CL_DEVICE_SVM_FINE_GRAIN_SYSTEM;
-    };
-    require(!*static_cast<const cl_bool*>(value) ||
-                std::ranges::any_of(kernel.context().devices(), has_system_svm),
-            CL_INVALID_OPERATION, "no device of the context has fine-grained system SVM");
+    }
   });
 }

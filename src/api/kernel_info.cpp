@@ -128,6 +128,7 @@ cl_int clGetKernelWorkGroupInfo(cl_kernel handle, cl_device_id device_handle,
     case CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE:
       return info.put<size_t>(std::max(code.sub_group_size, device.info().target.sub_group_size));
     case CL_KERNEL_PRIVATE_MEM_SIZE:
+    case CL_KERNEL_SPILL_MEM_SIZE_INTEL: // Machine code is only made at a launch.
       return info.put<cl_ulong>(code.private_memory);
     default:
       unknown_query(param_name);

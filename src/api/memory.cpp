@@ -49,10 +49,15 @@ cl_mem_flags weft::view_flags(const Memory& parent, cl_mem_flags flags) {
   return flags | (parent.flags() & host_pointer_flags);
 }
 
-std::vector<cl_mem_properties> weft::checked_memory_properties(const cl_mem_properties* list) {
-  return read_properties(list, CL_INVALID_PROPERTY, [](uint64_t name, uint64_t /*value*/) {
-    throw Error::unknown(CL_INVALID_PROPERTY,
-                         fmt::format("{:#x} is not a property of memory objects", name));
+std::vector<cl_mem_properties> weft::checked_memory_properties(const cl_mem_properties* list,
+                                                               bool* wants_addresses) {
+  return read_properties(list, CL_INVALID_PROPERTY, [&](uint64_t name, uint64_t value) {
+    if (name != CL_MEM_DEVICE_PRIVATE_ADDRESS_EXT || !wants_addresses)
+      throw Error::unknown(CL_INVALID_PROPERTY,
+                           fmt::format("{:#x} is not a property of such memory objects", name));
+    require(value <= CL_TRUE, CL_INVALID_PROPERTY,
+            "CL_MEM_DEVICE_PRIVATE_ADDRESS_EXT is {}, not a cl_bool", value);
+    *wants_addresses = value == CL_TRUE;
   });
 }
 
@@ -97,8 +102,15 @@ cl_int clGetMemObjectInfo(cl_mem memobj, cl_mem_info param_name, size_t size, vo
       return info.put<cl_mem>(memory.parent());
     case CL_MEM_OFFSET:
       return info.put<size_t>(memory.image ? 0 : memory.offset());
-    case CL_MEM_USES_SVM_POINTER:
-      return info.put<cl_bool>(memory.context().svm->room_after(memory.host_pointer()).has_value());
+    case CL_MEM_USES_SVM_POINTER: {
+      const std::optional<Allocation> allocation =
+          memory.context().svm->allocations.find(reinterpret_cast<Address>(memory.host_pointer()));
+      return info.put<cl_bool>(allocation && allocation->kind == Allocation::Kind::svm);
+    }
+    case CL_MEM_DEVICE_ADDRESS_EXT:
+      require(memory.has_addresses() && !memory.image, CL_INVALID_OPERATION,
+              "memobj is not a buffer with CL_MEM_DEVICE_PRIVATE_ADDRESS_EXT");
+      return info.list(memory.device_addresses());
     case CL_MEM_PROPERTIES:
       return info.list(memory.properties);
     default:

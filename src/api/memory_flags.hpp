@@ -12,7 +12,8 @@ void check_memory_flags(cl_mem_flags flags);
 void check_host_pointer(cl_mem_flags flags, const void* host_ptr);
 /// The flags of a view of `parent`, which may narrow its access and inherits the rest.
 cl_mem_flags view_flags(const Memory& parent, cl_mem_flags flags);
-/// Weft knows no property of memory objects, but an empty list is kept.
-std::vector<cl_mem_properties> checked_memory_properties(const cl_mem_properties* list);
+/// The only property is a buffer's, which passes `wants_addresses`. An empty list is kept too.
+std::vector<cl_mem_properties> checked_memory_properties(const cl_mem_properties* list,
+                                                         bool* wants_addresses = nullptr);
 
 } // namespace weft

@@ -15,6 +15,14 @@ struct Implied {
 };
 
 constexpr Implied<const char*> extensions[] = {
+    {nullptr, "SPV_INTEL_fp_fast_math_mode"},
+    {nullptr, "SPV_INTEL_global_variable_decorations"},
+    {nullptr, "SPV_INTEL_global_variable_host_access"},
+    {nullptr, "SPV_INTEL_memory_access_aliasing"},
+    {nullptr, "SPV_KHR_linkonce_odr"},
+    {nullptr, "SPV_KHR_no_integer_wrap_decoration"},
+    {nullptr, "SPV_KHR_non_semantic_info"},
+    {"cl_intel_subgroups", "SPV_INTEL_subgroups"},
     {"cl_khr_extended_bit_ops", "SPV_KHR_bit_instructions"},
     {"cl_khr_integer_dot_product", "SPV_KHR_integer_dot_product"},
     {"cl_khr_subgroup_rotate", "SPV_KHR_subgroup_rotate"},
@@ -54,10 +62,15 @@ constexpr Implied<cl_uint> capabilities[] = {
     {"cl_khr_subgroup_shuffle", 65},                     // GroupNonUniformShuffle
     {"cl_khr_subgroup_shuffle_relative", 66},            // GroupNonUniformShuffleRelative
     {"cl_khr_subgroup_clustered_reduce", 67},            // GroupNonUniformClustered
+    {"cl_intel_subgroups", 5568},                        // SubgroupShuffleINTEL
+    {"cl_intel_subgroups", 5569},                        // SubgroupBufferBlockIOINTEL
+    {"cl_intel_subgroups", 5570},                        // SubgroupImageBlockIOINTEL
     {"__opencl_c_ext_fp32_global_atomic_min_max", 5612}, // AtomicFloat32MinMaxEXT
     {"__opencl_c_ext_fp64_global_atomic_min_max", 5613}, // AtomicFloat64MinMaxEXT
     {"__opencl_c_ext_fp16_global_atomic_min_max", 5616}, // AtomicFloat16MinMaxEXT
     {"cl_khr_expect_assume", 5629},                      // ExpectAssumeKHR
+    {nullptr, 5837},                                     // FPFastMathModeINTEL
+    {nullptr, 5910},                                     // MemoryAccessAliasingINTEL
     {"cl_khr_integer_dot_product", 6017},                // DotProductInput4x8Bit
     {"cl_khr_integer_dot_product", 6018},                // DotProductInput4x8BitPacked
     {"cl_khr_integer_dot_product", 6019},                // DotProduct
@@ -66,6 +79,8 @@ constexpr Implied<cl_uint> capabilities[] = {
     {"__opencl_c_ext_fp32_global_atomic_add", 6033},     // AtomicFloat32AddEXT
     {"__opencl_c_ext_fp64_global_atomic_add", 6034},     // AtomicFloat64AddEXT
     {"__opencl_c_ext_fp16_global_atomic_add", 6095},     // AtomicFloat16AddEXT
+    {nullptr, 6146},                                     // GlobalVariableDecorationsINTEL
+    {nullptr, 6187},                                     // GlobalVariableHostAccessINTEL
     {"cl_khr_work_group_uniform_arithmetic", 6400},      // GroupUniformArithmeticKHR
 };
 

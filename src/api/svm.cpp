@@ -3,7 +3,6 @@
 #include "api/capabilities.hpp"
 #include "api/enqueue.hpp"
 #include "api/memory_flags.hpp"
-#include "runtime/memory/host_memory.hpp"
 
 #include <bit>
 
@@ -32,6 +31,12 @@ void check_bounds(const Queue& queue, const void* pointer, size_t size, const ch
           "{} bytes at {} reach past its allocation", size, argument);
 }
 
+/// False if no such allocation starts there.
+bool free_svm(const Context& context, const void* pointer) {
+  const auto is_svm = [](const Allocation& found) { return found.kind == Allocation::Kind::svm; };
+  return context.svm->allocations.take(reinterpret_cast<Address>(pointer), is_svm).has_value();
+}
+
 } // namespace
 
 void* clSVMAlloc(cl_context handle, cl_svm_mem_flags flags, size_t size, cl_uint alignment) {
@@ -42,17 +47,16 @@ void* clSVMAlloc(cl_context handle, cl_svm_mem_flags flags, size_t size, cl_uint
             "size is {}; it must be from 1 to {}", size, context.max_allocation());
     require(std::popcount(alignment) <= 1, CL_INVALID_VALUE, "alignment is not a power of two");
     const uint64_t padding = alignment > max_alignment ? alignment : 0;
-    const auto block = allocate_host(context, size + padding, Device::HostMemory::shared);
-    auto* const start = reinterpret_cast<void*>(
-        round_up(reinterpret_cast<Address>(block.get()), std::max(alignment, 1U)));
-    context.svm->add({block, start}, size);
-    return start;
+    const auto block = allocate_block(context, Allocation::Kind::svm, nullptr, size + padding);
+    const Address start = round_up(reinterpret_cast<Address>(block.get()), std::max(alignment, 1U));
+    context.svm->allocations.add({.addresses = {start, start + size}, .block = block});
+    return reinterpret_cast<void*>(start);
   });
 }
 
 void clSVMFree(cl_context handle, void* svm_pointer) {
   entry(handle, [&] {
-    require(checked(handle).svm->remove(svm_pointer) || !svm_pointer, CL_INVALID_VALUE,
+    require(free_svm(checked(handle), svm_pointer) || !svm_pointer, CL_INVALID_VALUE,
             "svm_pointer does not come from clSVMAlloc");
   });
 }
@@ -71,7 +75,7 @@ cl_int clEnqueueSVMFree(cl_command_queue queue, cl_uint num_svm_pointers, void* 
       if (pfn_free_func)
         return pfn_free_func(queue, num_svm_pointers, pointers.data(), user_data);
       for (const void* pointer : pointers)
-        context.svm->remove(pointer);
+        free_svm(context, pointer);
     };
     call.submit(host_command(call.queue, CL_COMMAND_SVM_FREE, std::move(free_all)));
   });

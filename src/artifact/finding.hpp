@@ -52,6 +52,7 @@ struct Finding {
     failed_call,
     mapped_use,
     released_use,
+    wrong_device,
     leak,
   };
 

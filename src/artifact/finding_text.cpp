@@ -30,10 +30,10 @@ std::string culprit_text(const Culprit& culprit, uint32_t dimensions) {
 } // namespace
 
 const char* kind_name(Finding::Kind kind) {
-  constexpr std::array names{"out-of-bounds",      "misaligned",  "read-only-write",
-                             "uninitialised-read", "data-race",   "barrier-divergence",
-                             "division-by-zero",   "failed-call", "mapped-use",
-                             "released-use",       "leak"};
+  constexpr std::array names{"out-of-bounds",      "misaligned",   "read-only-write",
+                             "uninitialised-read", "data-race",    "barrier-divergence",
+                             "division-by-zero",   "failed-call",  "mapped-use",
+                             "released-use",       "wrong-device", "leak"};
   static_assert(names.size() == static_cast<size_t>(Finding::Kind::leak) + 1);
   return names.at(static_cast<size_t>(kind));
 }

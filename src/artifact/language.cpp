@@ -8,9 +8,15 @@ const std::vector<std::string>& language_features() {
   // Never destroyed: other threads may still build programs while the process exits.
   static const auto& features = *new std::vector<std::string>{
       "cl_ext_float_atomics",
+      "cl_intel_subgroup_local_block_io",
+      "cl_intel_subgroups",
+      "cl_intel_subgroups_char",
+      "cl_intel_subgroups_long",
+      "cl_intel_subgroups_short",
       "cl_khr_3d_image_writes",
       "cl_khr_byte_addressable_store",
       "cl_khr_depth_images",
+      "cl_khr_expect_assume",
       "cl_khr_extended_bit_ops",
       "cl_khr_fp16",
       "cl_khr_fp64",
@@ -30,11 +36,18 @@ const std::vector<std::string>& language_features() {
       "cl_khr_subgroup_shuffle",
       "cl_khr_subgroup_shuffle_relative",
       "cl_khr_subgroups",
+      "cl_khr_work_group_uniform_arithmetic",
       "__opencl_c_3d_image_writes",
       "__opencl_c_atomic_order_acq_rel",
       "__opencl_c_atomic_order_seq_cst",
       "__opencl_c_atomic_scope_all_devices",
       "__opencl_c_atomic_scope_device",
+      "__opencl_c_ext_fp16_global_atomic_add",
+      "__opencl_c_ext_fp16_global_atomic_load_store",
+      "__opencl_c_ext_fp16_global_atomic_min_max",
+      "__opencl_c_ext_fp16_local_atomic_add",
+      "__opencl_c_ext_fp16_local_atomic_load_store",
+      "__opencl_c_ext_fp16_local_atomic_min_max",
       "__opencl_c_ext_fp32_global_atomic_add",
       "__opencl_c_ext_fp32_global_atomic_min_max",
       "__opencl_c_ext_fp32_local_atomic_add",
@@ -63,11 +76,17 @@ std::vector<std::string> host_extensions() {
                                  "cl_khr_device_uuid",
                                  "cl_khr_extended_versioning",
                                  "cl_khr_suggested_local_work_size",
+                                 "cl_ext_buffer_device_address",
                                  "cl_ext_cxx_for_opencl",
+                                 "cl_intel_global_variable_access",
+                                 "cl_intel_required_subgroup_size",
+                                 "cl_intel_unified_shared_memory",
                                  "cl_khr_gl_sharing",
                                  "cl_khr_image2d_from_buffer"};
   if (!spirv_translator().empty())
-    names.insert(names.end(), {"cl_khr_il_program", "cl_khr_spirv_queries"});
+    names.insert(names.end(),
+                 {"cl_intel_spirv_subgroups", "cl_khr_il_program", "cl_khr_spirv_linkonce_odr",
+                  "cl_khr_spirv_no_integer_wrap_decoration", "cl_khr_spirv_queries"});
   return names;
 }
 

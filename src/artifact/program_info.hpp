@@ -77,6 +77,20 @@ struct HostLibrary {
   }
 };
 
+/// A program-scope variable that the host can name.
+struct NamedVariable {
+  std::string name;
+  uint64_t offset = 0; ///< In the program's block
+  uint64_t size = 0;
+  bool host_reads = true;
+  bool host_writes = true;
+
+  template <class Archive>
+  void serialize(Archive& archive) {
+    archive(name, offset, size, host_reads, host_writes);
+  }
+};
+
 /// The block that holds a program's global variables, one for each program and device.
 struct ProgramVariables {
   uint64_t size = 0;
@@ -86,10 +100,11 @@ struct ProgramVariables {
   /// A kernel without arguments that one work-item runs before any other; empty if there is none.
   std::string constructor;
   HostLibrary host;
+  std::vector<NamedVariable> named; ///< Of two with one name, the first is meant
 
   template <class Archive>
   void serialize(Archive& archive) {
-    archive(size, initial, relocations, constructor, host);
+    archive(size, initial, relocations, constructor, host, named);
   }
 };
 

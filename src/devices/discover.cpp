@@ -6,11 +6,9 @@
 namespace weft {
 
 std::vector<std::unique_ptr<Device>> discover_devices() {
+  if (settings().inspecting())
+    return check::make_devices(std::max(settings().discrete_devices, 1U));
   std::vector<std::unique_ptr<Device>> devices;
-  if (settings().inspecting()) {
-    devices.push_back(check::make_device());
-    return devices;
-  }
   if (settings().gpu_devices)
     devices = cuda::discover();
   if (settings().cpu_device)

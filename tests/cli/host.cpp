@@ -131,7 +131,7 @@ void misuse() {
 }
 
 void probe() {
-  constexpr cl_uint warp_size_nv = 0x4003, spill_size_intel = 0x4109, priority_khr = 0x1096,
+  constexpr cl_uint warp_size_nv = 0x4003, allocations_intel = 0x425A, priority_khr = 0x1096,
                     channel_intel = 0x4213, mip_filter_khr = 0x1155, external_memory_khr = 0x2044;
   constexpr cl_mem_flags persistent_amd = 1 << 6;
   const auto refused = [](cl_int status) { must(status != CL_SUCCESS ? CL_SUCCESS : 1); };
@@ -155,7 +155,7 @@ void probe() {
   refused(clBuildProgram(program, 1, &device, "-cl-vendor-special", nullptr, nullptr));
   must(clBuildProgram(program, 1, &device, "", nullptr, nullptr));
   cl_kernel kernel = clCreateKernel(program, "k", nullptr);
-  refused(clGetKernelWorkGroupInfo(kernel, device, spill_size_intel, 0, nullptr, &size));
+  refused(clGetKernelWorkGroupInfo(kernel, device, allocations_intel, 0, nullptr, &size));
   must(clReleaseKernel(kernel));
   must(clReleaseProgram(program));
 }

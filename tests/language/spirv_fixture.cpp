@@ -100,6 +100,7 @@ Words Spirv::assemble(const Assembly& parts) {
   std::string text;
   for (const char* capability : capabilities)
     text += fmt::format("OpCapability {}\n", capability);
+  text += parts.preamble;
   text += fmt::format(skeleton, fmt::arg("interface", parts.interface),
                       fmt::arg("annotations", parts.annotations),
                       fmt::arg("declarations", parts.declarations),
@@ -110,7 +111,7 @@ Words Spirv::assemble(const Assembly& parts) {
                                const spv_position_t& /*position*/,
                                const char* message) { fault = message; });
   Words words;
-  if (!tools.Assemble(text, &words) || !tools.Validate(words))
+  if (!tools.Assemble(text, &words) || (parts.preamble.empty() && !tools.Validate(words)))
     throw std::runtime_error("the test's own module is faulty: " + fault);
   return words;
 }

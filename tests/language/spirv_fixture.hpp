@@ -15,6 +15,8 @@ struct Assembly {
   std::string annotations = {}; ///< Further entry points, modes, names and decorations
   std::string functions = {};
   std::string interface = {}; ///< The global variables that the kernel uses
+  /// Further capabilities and extensions. The validator is too old for some, and is then left out.
+  std::string preamble = {};
 };
 
 class Spirv : public Fixture {

@@ -16,6 +16,7 @@ using namespace llvm;
 namespace {
 
 constexpr const char* offset_metadata = "weft.offset";
+constexpr const char* host_access_metadata = "weft.host_access";
 
 struct Block {
   MapVector<GlobalVariable*, uint64_t> offsets;
@@ -128,11 +129,51 @@ private:
   ProgramVariables& result_;
 };
 
+std::optional<NamedVariable> declared_host_access(const GlobalVariable& variable) {
+  const MDNode* access = variable.getMetadata(host_access_metadata);
+  if (!access)
+    return std::nullopt;
+  return NamedVariable{.name = cast<MDString>(access->getOperand(0))->getString().str(),
+                       .host_reads = mdconst::extract<ConstantInt>(access->getOperand(1))->isOne(),
+                       .host_writes =
+                           mdconst::extract<ConstantInt>(access->getOperand(2))->isOne()};
+}
+
+/// The names that a module gives for the host come before those that it exports.
+std::vector<NamedVariable> name_variables(const Block& block) {
+  std::vector<NamedVariable> declared, exported;
+  for (const auto& [variable, offset] : block.offsets) {
+    const std::optional<NamedVariable> access = declared_host_access(*variable);
+    NamedVariable entry = access.value_or(NamedVariable{.host_writes = !variable->isConstant()});
+    entry.offset = offset;
+    entry.size = variable->getDataLayout().getTypeAllocSize(variable->getValueType());
+    if (access)
+      declared.push_back(entry);
+    entry.name = variable->getName();
+    if (!variable->hasLocalLinkage() && entry.name != host_entry_variable)
+      exported.push_back(entry);
+  }
+  append_range(declared, exported);
+  return declared;
+}
+
 } // namespace
+
+void declare_host_access(GlobalVariable& variable, const NamedVariable& access) {
+  LLVMContext& context = variable.getContext();
+  const auto flag = [&](bool value) {
+    return ConstantAsMetadata::get(ConstantInt::getBool(context, value));
+  };
+  variable.setMetadata(host_access_metadata,
+                       MDNode::get(context, {MDString::get(context, access.name),
+                                             flag(access.host_reads), flag(access.host_writes)}));
+  // What the host may write is no constant, and what it may read needs a place in the block.
+  variable.setConstant(false);
+}
 
 ProgramVariables describe_variables(Module& module) {
   const Block block = lay_out(module);
-  ProgramVariables result{.size = block.size};
+  ProgramVariables result{.size = block.size, .named = name_variables(block)};
   InitialiserWriter writer(module.getDataLayout(), block, result);
   for (const auto& [variable, offset] : block.offsets)
     if (variable->hasInitializer())

@@ -7,6 +7,9 @@
 
 namespace weft::compiler {
 
+/// Records the name by which the host knows a variable, and what the host may do.
+void declare_host_access(llvm::GlobalVariable& variable, const NamedVariable& access);
+
 /// The block's size and initial content. Throws CompileError.
 ProgramVariables describe_variables(llvm::Module& module);
 

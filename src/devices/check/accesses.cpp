@@ -57,6 +57,10 @@ std::string explain(const Access& access, Fault fault) {
     if (region.begin == nullptr && region.variable == Region::no_variable)
       return where + ", which is a null pointer";
     return fmt::format("{}, which has {} bytes", where, region.size);
+  case Fault::released_use:
+    return where + ", which has been freed";
+  case Fault::wrong_device:
+    return where + ", which is another device's own memory";
   case Fault::misaligned:
     return fmt::format("{}, which must be a multiple of {}", where,
                        access.group.site(access.site).alignment);
@@ -113,6 +117,8 @@ const CheckSite& site_of(const CheckItem* item, uint32_t site) {
 /// A misaligned access is reported but done, since the host can, unless it is an atomic.
 bool is_allowed(const Access& access) {
   const Region* const region = access.region;
+  if (region != nullptr && region->barred)
+    return report_access(access, *region->barred), false;
   if (region == nullptr || access.offset > region->size ||
       access.size > region->size - access.offset)
     return report_access(access, Fault::out_of_bounds), false;

@@ -4,8 +4,8 @@
 
 namespace weft::check {
 
-/// The device of `weft check` and `weft debug`. It runs one task at a time on the host's cores, and
-/// each work-item on a stack of its own.
-std::unique_ptr<Device> make_device();
+/// The devices of `weft check` and `weft debug`. Between them they run one task at a time on the
+/// host's cores, and each work-item on a stack of its own.
+std::vector<std::unique_ptr<Device>> make_devices(unsigned count);
 
 } // namespace weft::check

@@ -24,6 +24,7 @@ struct LaunchPlan {
   const Launch& launch;
   const LoadedKernel& kernel;
   const Memory& memory;
+  unsigned device;
   uint32_t sub_group_size;
   Size3 groups;
   uint64_t group_items; ///< In a group that is not partial

@@ -9,6 +9,8 @@ namespace {
 
 /// A pointer of unknown origin is judged by its address, and should not reach a neighbour easily.
 constexpr uint64_t gap = 1024;
+/// What freed allocations may go on holding, each with a gap on both sides.
+constexpr uint64_t most_freed_bytes = 64 << 20;
 
 Address row_of(const Place& place, uint64_t row, uint64_t slice) {
   return place.address + row * place.row_pitch + slice * place.slice_pitch;
@@ -18,19 +20,44 @@ Address row_of(const Place& place, uint64_t row, uint64_t slice) {
 
 Allocation::Allocation(uint64_t size)
     : shadow(size), size_(size),
-      block_(static_cast<std::byte*>(allocate_zeroed(size + max_alignment + gap))),
+      block_(static_cast<std::byte*>(allocate_zeroed(size + max_alignment + 2 * gap))),
       begin_(reinterpret_cast<std::byte*>(
-          round_up(reinterpret_cast<Address>(block_.get()), max_alignment))) {}
+          round_up(reinterpret_cast<Address>(block_.get()) + gap, max_alignment))) {}
 
-std::shared_ptr<Allocation> Memory::allocate(uint64_t size) {
+std::shared_ptr<Allocation> Memory::allocate(uint64_t size, std::optional<unsigned> owner) {
   auto allocation = std::make_shared<Allocation>(size);
+  allocation->owner = owner;
   const std::lock_guard lock(mutex_);
   return allocations_[reinterpret_cast<Address>(allocation->begin())] = allocation;
 }
 
-void Memory::free(Address address) {
+void Memory::free(Address address) noexcept {
   const std::lock_guard lock(mutex_);
-  allocations_.erase(address);
+  const auto found = allocations_.find(address);
+  Allocation& allocation = *found->second;
+  try {
+    freed_.push_back(address);
+  } catch (const std::bad_alloc&) {
+    allocations_.erase(found);
+    return;
+  }
+  allocation.is_freed = true;
+  // The latest stays, however large it is.
+  keep_freed_within(most_freed_bytes);
+  freed_bytes_ += allocation.size() + 2 * gap;
+}
+
+void Memory::keep_freed_within(uint64_t bytes) {
+  for (; freed_bytes_ > bytes; freed_.pop_front())
+    freed_bytes_ -= allocations_.extract(freed_.front()).mapped()->size() + 2 * gap;
+}
+
+std::shared_ptr<Allocation> Memory::find_near(Address address) const {
+  const std::lock_guard lock(mutex_);
+  const auto below = allocations_.lower_bound(address + gap);
+  if (below == allocations_.end() || address >= below->first + below->second->size() + gap)
+    return nullptr;
+  return below->second;
 }
 
 std::shared_ptr<Allocation> Memory::find(Address address) const {

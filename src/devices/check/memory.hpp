@@ -3,7 +3,9 @@
 #include "devices/check/shadow.hpp"
 #include "runtime/device/task.hpp"
 
+#include <deque>
 #include <map>
+#include <optional>
 
 namespace weft::check {
 
@@ -16,6 +18,8 @@ public:
   uint64_t offset_of(Address address) const { return address - reinterpret_cast<Address>(begin_); }
 
   Shadow shadow;
+  std::optional<unsigned> owner; ///< The only device that reaches it; none if the host does too
+  std::atomic<bool> is_freed = false;
 
 private:
   uint64_t size_;
@@ -23,22 +27,30 @@ private:
   std::byte* begin_;
 };
 
-/// The device's memory. Thread-safe, but only one task may run at a time.
+/// The devices' memory. Thread-safe, but only one task may run at a time.
 class Memory {
 public:
   /// Throws std::bad_alloc.
-  std::shared_ptr<Allocation> allocate(uint64_t size);
-  void free(Address address);
+  std::shared_ptr<Allocation> allocate(uint64_t size, std::optional<unsigned> owner);
+  /// The latest allocations to be freed keep their addresses, so that a use of them is noticed.
+  void free(Address address) noexcept;
 
   /// The allocation that holds the address or ends at it; null if there is none.
   std::shared_ptr<Allocation> find(Address address) const;
+  /// Also one that the address has only just missed.
+  std::shared_ptr<Allocation> find_near(Address address) const;
 
   void run(const Copy& copy) const;
   void run(const Fill& fill) const;
 
 private:
+  /// Needs the mutex.
+  void keep_freed_within(uint64_t bytes);
+
   mutable std::mutex mutex_;
   std::map<Address, std::shared_ptr<Allocation>, std::greater<>> allocations_;
+  std::deque<Address> freed_; ///< The oldest first
+  uint64_t freed_bytes_ = 0;
 };
 
 } // namespace weft::check

@@ -102,6 +102,10 @@ Region Regions::bind_buffer(Address address, size_t index) {
 
 Region Regions::in_allocation(const std::shared_ptr<Allocation>& allocation, Address address) {
   held_.push_back(allocation);
+  if (allocation->is_freed || allocation->owner.value_or(plan_->device) != plan_->device)
+    return {.begin = reinterpret_cast<std::byte*>(address),
+            .barred =
+                allocation->is_freed ? Finding::Kind::released_use : Finding::Kind::wrong_device};
   return {.begin = reinterpret_cast<std::byte*>(address),
           .size = allocation->size() - allocation->offset_of(address),
           .shadow = &allocation->shadow,
@@ -131,6 +135,7 @@ void Regions::decide_who_may_race() {
 
 void Regions::unbind() {
   others_.clear();
+  reached_.clear();
   held_.clear();
 }
 
@@ -157,17 +162,20 @@ const Region* Regions::find_by_address(const CheckItem& item, const std::byte* a
 
   try {
     const std::shared_ptr<Allocation> allocation =
-        plan_->memory.find(reinterpret_cast<Address>(address));
-    if (!allocation || address == allocation->begin() + allocation->size())
+        plan_->memory.find_near(reinterpret_cast<Address>(address));
+    if (!allocation)
       return nullptr;
+    const Region*& reached = reached_[allocation.get()];
+    if (reached != nullptr)
+      return reached;
     const auto start = reinterpret_cast<Address>(allocation->begin());
     Region region = in_allocation(allocation, start);
     region.name = start == plan_->launch.program_variables ? "the program's variables"
                                                            : "memory that is no argument";
-    region.may_race = plan_->finds_races;
+    region.may_race = plan_->finds_races && !region.barred;
     if (region.may_race)
       allocation->shadow.history.prepare(plan_->numbering);
-    return &others_.emplace_back(region);
+    return reached = &others_.emplace_back(region);
   } catch (const std::bad_alloc&) {
     return &objects_[printf_object]; // Unchecked, which is better than a false report.
   }

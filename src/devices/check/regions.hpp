@@ -21,6 +21,8 @@ struct Region {
   const History::Slot* local_slots = nullptr; ///< The first low slots, if it is local and may race
   MemorySpace space = MemorySpace::global;
   std::string_view name;
+  /// What every access is, if the memory is freed or another device's. Its size is then zero.
+  std::optional<Finding::Kind> barred;
 
   uint64_t offset_of(const CheckItem& item, const std::byte* address) const {
     return reinterpret_cast<Address>(address) -
@@ -43,7 +45,7 @@ public:
   /// That of unknown_object is empty.
   const Region& object(uint32_t object) const { return objects_[object]; }
 
-  /// Null if the object is unknown and the address lies in none.
+  /// Null if the object is unknown and the address lies in or near none.
   const Region* find(const CheckItem& item, uint32_t object, const std::byte* address) {
     return object != unknown_object ? &objects_[object] : find_by_address(item, address);
   }
@@ -61,6 +63,7 @@ private:
   uint64_t local_bytes_ = 0;
   std::vector<Region> objects_;
   std::deque<Region> others_; ///< Pixels, and what the kernel has reached without an argument
+  std::map<const Allocation*, const Region*> reached_; ///< The latter
   std::vector<std::shared_ptr<Allocation>> held_;
 };
 

@@ -93,6 +93,7 @@ DeviceInfo describe_host() {
   info.cache_line = 64;
 
   info.shares_host_memory = true;
+  info.coherent_atomics = true;
   info.runs_host_functions = true;
   info.specialises_integers = true;
   info.partitionable = true;

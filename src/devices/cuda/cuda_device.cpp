@@ -8,6 +8,7 @@
 #include "support/log.hpp"
 #include "support/per_process.hpp"
 
+#include "devices/cuda/pointers.hpp"
 #include <CL/cl.h>
 
 namespace weft::cuda {
@@ -65,11 +66,21 @@ public:
   std::shared_ptr<void> allocate_host(uint64_t size, HostMemory purpose) override {
     return on_card([&](Session& session) {
       if (purpose == HostMemory::shared && session.shares_pages)
-        return session.allocator.allocate_managed(size);
-      std::shared_ptr<void> memory = session.allocator.allocate_pinned(size);
-      if (!memory && purpose == HostMemory::shared)
+        return session.allocator.allocate_managed(size + readable_slack);
+      std::shared_ptr<void> memory = session.allocator.allocate_pinned(size + readable_slack);
+      if (!memory && purpose != HostMemory::fast_transfer)
         throw Error(CL_MEM_OBJECT_ALLOCATION_FAILURE, "the system will pin no more memory");
       return memory;
+    });
+  }
+
+  std::optional<DriverMemory> identify(Address address) override {
+    return on_card([&](Session& /*session*/) { return cuda::identify(address); });
+  }
+
+  void migrate(Address address, uint64_t size, bool to_host) override {
+    on_card([&](Session& /*session*/) {
+      prefetch(address, size, to_host ? host_as_device : CardProperties(ordinal_).handle());
     });
   }
 

@@ -55,14 +55,15 @@ enum class JitOption : int {
   optimization_level = 7,
   line_info = 13
 };
-enum class PointerAttribute : int { range_start = 11, range_size = 12 };
+enum class PointerAttribute : int { memory_type = 2, range_start = 11, range_size = 12 };
 enum class CaptureMode : int { global = 0, relaxed = 2 };
-enum class MemoryType : int { array = 3, unified = 4 };
+enum class MemoryType : int { host = 1, device = 2, array = 3, unified = 4 };
 
 constexpr unsigned stream_non_blocking = 1;
 constexpr unsigned event_without_timing = 2;
 constexpr unsigned host_memory_portable = 1;
 constexpr unsigned attach_global = 1;
+constexpr int host_as_device = -1;
 constexpr int all_gl_devices = 1;
 
 struct Copy2d {
@@ -122,6 +123,7 @@ struct TextureSampling {
   X(cuMemFree_v2, uint64_t address)                                                                \
   X(cuMemHostAlloc, void** pointer, size_t bytes, unsigned flags)                                  \
   X(cuMemFreeHost, void* pointer)                                                                  \
+  X(cuMemPrefetchAsync, uint64_t address, size_t bytes, int device, StreamHandle stream)           \
   X(cuPointerGetAttributes, unsigned count, PointerAttribute* attributes, void** values,           \
     uint64_t address)                                                                              \
   X(cuMemcpyAsync, uint64_t to, uint64_t from, size_t bytes, StreamHandle stream)                  \

@@ -36,8 +36,8 @@ Kernel::Kernel(Program& program, std::string_view name) : program_(&program) {
 }
 
 Kernel::Kernel(const Kernel& other)
-    : Object(), program_(other.program_), loaded_(other.loaded_), info_(other.info_),
-      arguments_(other.arguments_), block_(other.block_) {
+    : Object(), indirect(other.indirect), program_(other.program_), loaded_(other.loaded_),
+      info_(other.info_), arguments_(other.arguments_), block_(other.block_) {
   ++program_->attached_kernels;
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "runtime/code/program.hpp"
+#include <bitset>
 
 namespace weft {
 
@@ -37,6 +38,14 @@ public:
   const std::vector<std::byte>& block() const { return block_; }
   /// For the local arguments as they are now, with the padding between them.
   uint64_t dynamic_local_memory() const;
+
+  /// What the application has said that the kernel reaches through pointers that are no arguments.
+  struct Indirect {
+    std::vector<Address> allocations;
+    std::vector<Address> buffers;
+    std::bitset<3> whole_kinds; ///< Any host, device or shared allocation
+  };
+  Indirect indirect;
 
 private:
   Ref<Program> program_;

@@ -79,6 +79,8 @@ public:
 
   /// Sets the variables up on first use. Zero if the program has none.
   Address variables();
+  /// The block, after that.
+  Memory& variables_block() const { return *variables_; }
 
   /// What making machine code has added to the build log.
   std::string notes() const;

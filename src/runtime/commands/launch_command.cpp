@@ -104,13 +104,7 @@ private:
       if (argument.memory) {
         memories.push_back(bind_memory(index, *argument.memory, shown));
       } else if (argument.is_svm) {
-        ArgumentMemory& memory = memories.emplace_back(
-            ArgumentMemory{.index = index, .written = parameter.may_write, .is_svm = true});
-        if (const std::optional<Interval> allocation =
-                context().svm->find(load<Address>(parameter))) {
-          memory.begin = allocation->begin;
-          memory.end = allocation->end;
-        }
+        memories.push_back(bind_pointer(index));
       } else if (parameter.kind == ArgumentInfo::Kind::local) {
         const uint64_t offset = round_up(local_memory, max_alignment);
         store(parameter, offset);
@@ -120,8 +114,40 @@ private:
         shown.known_arguments.push_back({index, load<uint32_t>(parameter)});
       }
     }
+    bind_indirect(kernel.indirect);
     drop_writes_to_shared_input();
     return local_memory;
+  }
+
+  ArgumentMemory bind_pointer(uint32_t index) {
+    const ArgumentInfo& parameter = kernel_.info().arguments[index];
+    const auto address = load<Address>(parameter);
+    // It may point one past the end of an allocation.
+    point_at({address - 1, address + 1});
+    if (const std::optional<Allocation> found = context().svm->allocations.find(address))
+      return {index, found->addresses.begin, found->addresses.end, parameter.may_write,
+              found->kind != Allocation::Kind::device};
+    if (const std::optional<Interval> buffer = use_buffer_at(address, parameter.may_write))
+      return {index, buffer->begin, buffer->end, parameter.may_write};
+    return {.index = index, .written = parameter.may_write, .is_svm = true};
+  }
+
+  void bind_indirect(const Kernel::Indirect& indirect) {
+    if (indirect.whole_kinds.any())
+      point_at({0, UINT64_MAX});
+    for (const Address address : indirect.allocations)
+      point_at({address, address + 1});
+    for (const Address address : indirect.buffers)
+      use_buffer_at(address, true);
+  }
+
+  std::optional<Interval> use_buffer_at(Address address, bool may_write) {
+    const std::optional<AddressedBuffer> found = context().svm->buffers.find(address);
+    if (!found)
+      return std::nullopt;
+    use(*found->buffer, {0, found->buffer->size()}, may_write ? Use::update : Use::read,
+        queue()->location());
+    return found->addresses;
   }
 
   ArgumentMemory bind_memory(uint32_t index, Memory& memory, Variant& shown) {

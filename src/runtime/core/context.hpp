@@ -11,6 +11,7 @@ using Location = uint32_t;
 constexpr Location host_location = 0;
 
 class GlContext;
+class Queue;
 class SvmAllocations;
 
 class Context : public Object<_cl_context, Tag::context> {
@@ -38,6 +39,7 @@ public:
 
   /// Guards the edges between the context's events, and its queues' lists of commands.
   BriefMutex graph_mutex;
+  std::vector<Queue*> queues; ///< Under that mutex
   /// Unsettled user events and native kernels: the events that may be waiting for the application.
   std::atomic<uint32_t> gates = 0;
   const std::shared_ptr<SvmAllocations> svm;

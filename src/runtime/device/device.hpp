@@ -33,6 +33,16 @@ public:
   virtual void close() noexcept = 0;
 };
 
+/// Vector loads on a CPU may run this far past the end of a block of host memory.
+constexpr uint64_t readable_slack = 256;
+
+/// An allocation that a device's driver knows, whichever library in the process has made it.
+struct DriverMemory {
+  Address end = 0;
+  bool on_device = false; ///< The device should make the copies, as for Place::on_device
+  bool is_freed = false;  ///< Only the checker remembers
+};
+
 /// Methods are thread-safe and report failure by throwing Error.
 class Device {
 public:
@@ -51,11 +61,17 @@ public:
   enum class HostMemory {
     fast_transfer, ///< The device copies to and from it at full speed
     shared,        ///< Kernels and the host both use it, at the same address
+    resident,      ///< The same, and it stays in the host's memory
   };
-  /// Null if ordinary memory serves the purpose equally well.
+  /// Null if ordinary memory serves the purpose equally well. Beside a CPU, it needs
+  /// readable_slack.
   virtual std::shared_ptr<void> allocate_host(uint64_t /*size*/, HostMemory /*purpose*/) {
     return nullptr;
   }
+  /// None for ordinary memory.
+  virtual std::optional<DriverMemory> identify(Address /*address*/) { return std::nullopt; }
+  /// Moves shared memory to the device or to the host, if it can. That changes no byte.
+  virtual void migrate(Address /*address*/, uint64_t /*size*/, bool /*to_host*/) {}
 
   /// Whether the thread's current OpenGL context keeps its objects in this device's own memory.
   virtual bool hosts_current_gl() { return false; }

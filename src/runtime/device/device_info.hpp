@@ -34,6 +34,7 @@ struct DeviceInfo {
   bool error_correction = false;
 
   bool shares_host_memory = false; ///< Buffers need no copy, and any host pointer works in a kernel
+  bool coherent_atomics = false;   ///< On memory that the host reaches, they are atomic to it too
   bool runs_host_functions = false;
   bool partitionable = false;
   /// A variant may rely on the values of integer arguments. On a GPU, a known value would be

@@ -19,6 +19,8 @@ public:
   /// Declares that the command uses these bytes of `memory` at `location`, and returns their
   /// address there. Throws if they can't be allocated.
   Address use(Memory& memory, Interval bytes, Use use, Location location);
+  /// Declares that it may reach these addresses through a pointer, not through a memory object.
+  void point_at(Interval addresses) { pointed_at_.push_back(addresses); }
   void set_task(Operation task);
   /// Says that the application has no event for the command, and does not block on it.
   void leave_unwatched() { watched = !chains_; }
@@ -91,6 +93,7 @@ private:
   bool has_task_ = false;
   bool chains_ = true;
   std::atomic<cl_int> error_ = CL_SUCCESS;
+  std::pmr::vector<Interval> pointed_at_{arena()};
   std::vector<Ref<Event>> transfers_;
   Command* next_ready_ = nullptr;
 

@@ -2,6 +2,7 @@
 
 #include "runtime/graph/ready_list.hpp"
 #include "support/clock.hpp"
+#include <algorithm>
 
 namespace weft {
 namespace {
@@ -18,7 +19,15 @@ constexpr uint64_t lesser_patience_ns = 5'000'000;
 Queue::Queue(Context& context, DeviceHandle& device, cl_command_queue_properties flags,
              std::vector<cl_queue_properties> properties)
     : context_(&context), device_(&device), location_(context.location_of(device)), flags_(flags),
-      properties_(std::move(properties)) {}
+      properties_(std::move(properties)) {
+  const std::lock_guard lock(context_->graph_mutex);
+  context_->queues.push_back(this);
+}
+
+Queue::~Queue() {
+  const std::lock_guard lock(context_->graph_mutex);
+  std::erase(context_->queues, this);
+}
 
 void Queue::enqueue(Command& command, std::span<const cl_event> wait_list) {
   ReadyList ready;
@@ -112,6 +121,20 @@ void Queue::finish() {
     last->wait();
   for (; !others.empty(); others.pop_back())
     others.back()->wait();
+}
+
+void Queue::finish_users(Context& context, Interval addresses) {
+  const auto overlaps = [&](Interval reached) { return reached.overlaps(addresses); };
+  std::vector<Ref<Command>> users;
+  {
+    const std::lock_guard lock(context.graph_mutex);
+    for (const Queue* queue : context.queues)
+      for (Command* command = queue->newest_; command; command = command->earlier_)
+        if (std::ranges::any_of(command->pointed_at_, overlaps))
+          users.emplace_back(command);
+  }
+  for (const Ref<Command>& user : users)
+    user->wait();
 }
 
 void Queue::record_fault(const Error& error) {

@@ -11,6 +11,7 @@ class Queue : public Object<_cl_command_queue, Tag::queue> {
 public:
   Queue(Context& context, DeviceHandle& device, cl_command_queue_properties flags,
         std::vector<cl_queue_properties> properties);
+  ~Queue() override;
 
   Context& context() const { return *context_; }
   DeviceHandle& device() const { return *device_; }
@@ -23,6 +24,8 @@ public:
   void enqueue(Command& command, std::span<const cl_event> wait_list);
   /// Waits for every command that is in the queue now.
   void finish();
+  /// Waits for the commands, in any queue, that may reach these addresses through a pointer.
+  static void finish_users(Context& context, Interval addresses);
 
   /// Keeps a device's failure for the next blocking call, which would otherwise report success.
   void record_fault(const Error& error);

@@ -77,7 +77,7 @@ std::shared_ptr<void> allocate_host_memory(uint64_t size) {
 std::shared_ptr<void> allocate_host(const Context& context, uint64_t size,
                                     Device::HostMemory purpose) {
   for (const Ref<DeviceHandle>& device : context.devices())
-    if (auto block = device->device().allocate_host(size + readable_slack, purpose))
+    if (auto block = device->device().allocate_host(size, purpose))
       return block;
   return allocate_host_memory(size);
 }

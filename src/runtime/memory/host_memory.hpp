@@ -4,9 +4,6 @@
 
 namespace weft {
 
-/// Vector loads may run this far past the end of a block.
-constexpr uint64_t readable_slack = 256;
-
 /// Aligned to max_alignment. Throws Error(CL_MEM_OBJECT_ALLOCATION_FAILURE).
 std::shared_ptr<void> allocate_host_memory(uint64_t size);
 

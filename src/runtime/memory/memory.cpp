@@ -32,7 +32,24 @@ Memory::Memory(Memory& parent, cl_mem_flags flags, uint64_t offset, uint64_t siz
 Memory::~Memory() {
   if (!mappings_.empty() && checking())
     forget_mapping(*this, nullptr);
+  if (has_addresses_)
+    for (const Address address : device_addresses())
+      context_->svm->buffers.take(address, [&](const auto& entry) { return entry.buffer == this; });
   destructor_callbacks.run();
+}
+
+void Memory::publish_addresses() {
+  const std::vector<Address> addresses = device_addresses();
+  has_addresses_ = true;
+  for (const Address address : addresses)
+    context_->svm->buffers.add({{address, address + size_}, this});
+}
+
+std::vector<Address> Memory::device_addresses() const {
+  std::vector<Address> addresses;
+  for (const Ref<DeviceHandle>& device : context_->devices())
+    addresses.push_back(storage_->address(context_->location_of(*device)) + offset_);
+  return addresses;
 }
 
 void Memory::add_mapping(Mapping mapping) {

@@ -46,6 +46,13 @@ public:
   /// Expires with the object. Kernels hold no references to their arguments.
   std::weak_ptr<void> liveness() const { return liveness_; }
 
+  /// Allocates a buffer's copy on every device, and lets kernels find it by those addresses.
+  void publish_addresses();
+  /// Whether that has been done to it or to its parent.
+  bool has_addresses() const { return parent_ ? parent_->has_addresses() : has_addresses_; }
+  /// For each device of the context.
+  std::vector<Address> device_addresses() const;
+
   void add_mapping(Mapping mapping);
   std::optional<Mapping> take_mapping(const void* pointer);
   size_t mappings() const;
@@ -66,6 +73,7 @@ private:
   uint64_t size_;
   cl_mem_flags flags_;
   void* host_pointer_;
+  bool has_addresses_ = false;
   std::shared_ptr<void> liveness_ = std::make_shared<char>();
   mutable std::mutex mutex_;
   std::multimap<const void*, Mapping> mappings_;

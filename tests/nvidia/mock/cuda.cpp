@@ -300,10 +300,18 @@ Result cuPointerGetAttributes(unsigned count, PointerAttribute* attributes, void
   return in_context([&] {
     const auto [start, size] = range_of(address);
     for (unsigned index = 0; index < count; ++index)
-      *static_cast<uint64_t*>(values[index]) =
-          attributes[index] == PointerAttribute::range_start ? start : size;
+      if (attributes[index] != PointerAttribute::memory_type)
+        *static_cast<uint64_t*>(values[index]) =
+            attributes[index] == PointerAttribute::range_start ? start : size;
+      else if (size != 0)
+        *static_cast<MemoryType*>(values[index]) =
+            card.on_card.at(start) != 0 ? MemoryType::device : MemoryType::host;
     return Result::success;
   });
+}
+Result cuMemPrefetchAsync(uint64_t /*address*/, size_t /*bytes*/, int /*device*/,
+                          StreamHandle stream) {
+  return enqueue(stream, [] {});
 }
 
 Result cuMemcpyAsync(uint64_t to, uint64_t from, size_t bytes, StreamHandle stream) {

@@ -1,11 +1,13 @@
 #include "compiler/frontend/spirv/translate.hpp"
 
 #include "compiler/common/compile_error.hpp"
+#include "compiler/common/program_variables.hpp"
 #include "compiler/common/signature.hpp"
 #include "compiler/frontend/spirv/annotations.hpp"
 #include "compiler/frontend/spirv/built_in_variables.hpp"
 #include "compiler/frontend/spirv/clang_faults.hpp"
 #include "compiler/frontend/spirv/constants.hpp"
+#include "compiler/frontend/spirv/host_access.hpp"
 #include "compiler/frontend/spirv/reader.hpp"
 #include "compiler/frontend/spirv/simplify.hpp"
 #include "compiler/frontend/sub_group_demands.hpp"
@@ -107,10 +109,12 @@ std::unique_ptr<Module> translate_spirv(LLVMContext& context, const BuildRequest
                                         const BuildOptions& options) {
   Bytes bitcode;
   std::map<std::string, std::string> further_names;
+  std::map<std::string, NamedVariable> host_variables;
   try {
     spirv::Module source(request.source);
     require_physical_addresses(source);
     spirv::specialise(source, request.specialisation_constants);
+    host_variables = spirv::take_host_access(source);
     spirv::drop_harmful_remarks(source);
     further_names = spirv::take_further_kernel_names(source);
     spirv::mend_clang_faults(source);
@@ -131,6 +135,9 @@ std::unique_ptr<Module> translate_spirv(LLVMContext& context, const BuildRequest
   Module& module = **parsed;
   move_sub_group_counts(module);
   rename_fence_queries(module);
+  for (const auto& [symbol, access] : host_variables)
+    if (GlobalVariable* variable = module.getNamedGlobal(symbol))
+      declare_host_access(*variable, access);
   for (Function& function : module) {
     hoist_variables(function);
     drop_idle_casts(function);
