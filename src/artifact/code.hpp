@@ -3,6 +3,7 @@
 
 #include "artifact/check_launch.hpp"
 #include "artifact/cpu_launch.hpp"
+#include "artifact/reach.hpp"
 #include "artifact/target.hpp"
 #include "artifact/variant.hpp"
 #include "support/bytes.hpp"
@@ -68,6 +69,7 @@ struct KernelCode {
   bool is_optimised = true;         ///< For PTX: false asks the driver not to optimise either
   CpuCodeInfo cpu;
   CheckCodeInfo check;
+  Reach reach;
 
   std::string ir;
   std::string assembly;
@@ -76,7 +78,7 @@ struct KernelCode {
   template <class Archive>
   void serialize(Archive& archive) {
     archive(success, needs_module, log, image, entry, strings, width, local_memory, merged,
-            uses_textures, has_lines, is_optimised, cpu, check, ir, assembly, remarks);
+            uses_textures, has_lines, is_optimised, cpu, check, reach, ir, assembly, remarks);
   }
 };
 

@@ -26,6 +26,8 @@ struct Range {
   Size3 global{1, 1, 1};
   Size3 local{1, 1, 1};
   uint64_t dimensions = 1;
+
+  bool operator==(const Range&) const = default;
 };
 
 /// Images are plain pixels in row-major order. Unused extents are 1.

@@ -4,14 +4,15 @@
 
 #include "artifact/build.hpp"
 #include "artifact/code.hpp"
+#include "artifact/join.hpp"
 
 #include <string_view>
 #include <variant>
 
 namespace weft {
 
-/// Answered by a BuildReply and a KernelCode respectively.
-using Request = std::variant<BuildRequest, CodeRequest>;
+/// The first is answered by a BuildReply, the others by a KernelCode.
+using Request = std::variant<BuildRequest, CodeRequest, JoinRequest>;
 
 /// For Request, BuildReply, KernelCode and Finding.
 template <class Message>

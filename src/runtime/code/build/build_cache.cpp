@@ -100,6 +100,10 @@ std::string request_key(const CodeRequest& request) {
   return key_of(request);
 }
 
+std::string request_key(const JoinRequest& request) {
+  return key_of(request);
+}
+
 std::optional<BuildReply> find_cached(const std::string& key, const BuildRequest& request) {
   if (std::optional<BuildReply> reply = find<BuildReply>(key))
     return reply;
@@ -110,6 +114,10 @@ std::optional<KernelCode> find_cached(const std::string& key, const CodeRequest&
   return find<KernelCode>(key);
 }
 
+std::optional<KernelCode> find_cached(const std::string& key, const JoinRequest& request) {
+  return find_cached(key, request.code);
+}
+
 void store_cached(const std::string& key, const BuildRequest& request, const BuildReply& reply) {
   if (reply.status == BuildReply::Status::success && reply.cacheable)
     store(reply.depends_on_directory ? key_with_directory(key, request) : key, reply);
@@ -118,6 +126,10 @@ void store_cached(const std::string& key, const BuildRequest& request, const Bui
 void store_cached(const std::string& key, const CodeRequest& /*request*/, const KernelCode& code) {
   if (code.success)
     store(key, code);
+}
+
+void store_cached(const std::string& key, const JoinRequest& request, const KernelCode& code) {
+  store_cached(key, request.code, code);
 }
 
 } // namespace weft

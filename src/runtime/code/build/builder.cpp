@@ -49,6 +49,10 @@ BuildReply compile_request(const BuildRequest& request) {
   return compile<BuildReply>(request);
 }
 
+KernelCode compile_request(const JoinRequest& request) {
+  return compile<KernelCode>(request);
+}
+
 KernelCode compile_request(CodeRequest request, const Bytes& module) {
   if (KernelCode code = compile<KernelCode>(request); !code.needs_module)
     return code;
@@ -98,6 +102,16 @@ KernelCode generate_code(const CodeRequest& request, const Bytes& module) {
   with_listings.listings = true;
   KernelCode code = answer<KernelCode>(with_listings, name, module);
   keep_listings(with_listings, code);
+  return code;
+}
+
+KernelCode generate_joined_code(JoinRequest request) {
+  request.code.listings = !settings().keep_files.empty();
+  KernelCode code = answer<KernelCode>(request, "kernel " + request.kernel.name);
+  if (request.code.listings) {
+    request.code.module_digest = request_key(request); // It tells the files of two joins apart.
+    keep_listings(request.code, code);
+  }
   return code;
 }
 

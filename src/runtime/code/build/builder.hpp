@@ -3,7 +3,7 @@
 #pragma once
 
 #include "artifact/build.hpp"
-#include "artifact/code.hpp"
+#include "artifact/join.hpp"
 
 namespace weft {
 
@@ -11,5 +11,7 @@ BuildReply build_module(const BuildRequest& request);
 
 /// The request has only the digest of `module`, which is sent if the compiler does not have it.
 KernelCode generate_code(const CodeRequest& request, const Bytes& module);
+
+KernelCode generate_joined_code(JoinRequest request);
 
 } // namespace weft
