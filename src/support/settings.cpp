@@ -128,6 +128,17 @@ bool parse_cpu_level(Settings& settings, string_view text) {
   return false;
 }
 
+bool parse_fusion(Settings& settings, string_view text) {
+  bool on = false;
+  if (parse_switch(text, on))
+    settings.fusion = on ? FusionMode::on : FusionMode::off;
+  else if (normalised(text) == "eager")
+    settings.fusion = FusionMode::eager;
+  else
+    return false;
+  return true;
+}
+
 bool parse_keep_files(Settings& settings, string_view text) {
   bool on = false;
   if (parse_switch(text, on))
@@ -142,6 +153,7 @@ constexpr SettingRow table[] = {
     {"WEFT_THREADS", "a number from 1 to 4096",
      [](Settings& s, string_view text) { return parse_count(text, 4096, s.threads); }},
     {"WEFT_CPU", "sse4, avx2 or avx512", parse_cpu_level},
+    {"WEFT_FUSION", "0, 1 or eager", parse_fusion},
     {"WEFT_CACHE", "0 or 1",
      [](Settings& s, string_view text) { return parse_switch(text, s.cache); }},
     {"WEFT_CACHE_DIR", "a folder",

@@ -10,6 +10,7 @@
 namespace weft {
 
 enum class CpuLevel { detect, sse4, avx2, avx512 };
+enum class FusionMode { off, on, eager };
 
 /// The WEFT_* environment variables. A bad value is reported on stderr and leaves the default.
 struct Settings {
@@ -19,6 +20,7 @@ struct Settings {
   std::optional<unsigned> local_rank; ///< WEFT_DEVICES=auto; it chooses one of the GPUs
   unsigned threads = 0; ///< WEFT_THREADS; 0 is one for each core that the process may use
   CpuLevel cpu_level = CpuLevel::detect; ///< WEFT_CPU
+  FusionMode fusion = FusionMode::on;    ///< WEFT_FUSION
   bool cache = true;                     ///< WEFT_CACHE
   std::filesystem::path cache_dir;       ///< WEFT_CACHE_DIR; empty if there is no home
   uint64_t cache_size = 1ULL << 30;      ///< WEFT_CACHE_SIZE
