@@ -1,5 +1,6 @@
 #pragma once
 
+#include "artifact/cpu_profile.hpp"
 #include <cstdint>
 #include <string>
 #include <vector>
@@ -11,21 +12,21 @@ struct Target {
   enum class Kind : uint8_t { cpu, ptx };
 
   Kind kind = Kind::cpu;
-  std::string processor;             ///< LLVM's name: "x86-64-v3", "sm_90"
-  std::string features;              ///< LLVM's list: "+avx512vbmi,+gfni", "+ptx80"
-  uint32_t sub_group_size = 0;       ///< The same for every kernel
-  std::vector<std::string> language; ///< OpenCL C extensions and __opencl_c_* features
-  uint32_t opencl_version = 300;     ///< The device's, as in __OPENCL_VERSION__
-  bool has_fma = true;               ///< For float and double
-  bool prefetches = true;            ///< Whether a CPU gains when code fetches ahead of its streams
+  std::string processor;              ///< LLVM's name: "x86-64-v3", "sm_90"
+  std::string features;               ///< LLVM's list: "+avx512vbmi,+gfni", "+ptx80"
+  uint32_t sub_group_size = 0;        ///< The same for every kernel
+  std::vector<std::string> language;  ///< OpenCL C extensions and __opencl_c_* features
+  uint32_t opencl_version = 300;      ///< The device's, as in __OPENCL_VERSION__
+  bool has_fma = true;                ///< For float and double
+  CpuFamily family = CpuFamily::sse4; ///< For a CPU
   /// For a CPU. With either, code is made for the device of `weft debug` and `weft check`.
   bool debugged = false;
   bool checked = false;
 
   template <class Archive>
   void serialize(Archive& archive) {
-    archive(kind, processor, features, sub_group_size, language, opencl_version, has_fma,
-            prefetches, debugged, checked);
+    archive(kind, processor, features, sub_group_size, language, opencl_version, has_fma, family,
+            debugged, checked);
   }
 };
 

@@ -34,7 +34,7 @@ MAY_INCLUDE = {
     "src/compiler/cpu/": BACK_END,
     **stages("compiler/cpu/", CPU_STAGES, BACK_END),
     "src/compiler/frontend/": ["builtins/embedded.hpp", "clang/", *BACK_END],
-    "src/compiler/process/": ["compiler/serve.hpp", "llvm/Support/", *BASE],
+    "src/compiler/process/": ["compiler/serve.hpp", "llvm/Support/", "llvm/Plugins/", *BASE],
     "src/compiler/ptx/": BACK_END,
     "src/devices/": DEVICE,
     "src/devices/check/": ["devices/cpu/host.hpp", *DEVICE],

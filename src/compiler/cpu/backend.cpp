@@ -44,7 +44,8 @@ Remark remark_at(const Instruction& instruction, Remark::Kind kind) {
 
 KernelCode generate(LoweredKernel kernel, const CodeRequest& request) {
   Module& module = *kernel.module;
-  const std::unique_ptr<TargetMachine> machine = make_machine(request.target, kernel.optimise);
+  const std::unique_ptr<TargetMachine> machine =
+      make_machine(request.target, kernel.optimise);
   module.setTargetTriple(machine->getTargetTriple());
   module.setDataLayout(machine->createDataLayout());
   DISubprogram* const subprogram = kernel.function->getSubprogram();
@@ -57,7 +58,7 @@ KernelCode generate(LoweredKernel kernel, const CodeRequest& request) {
   std::set<Remark> remarks;
   VectoriseOptions options{
       .geometry = choose_geometry(kernel, request.variant, request.target.sub_group_size),
-      .widening = {.unit = vector_unit(request.target)},
+      .widening = {.profile = profile_of(request.target.family)},
       .machine = machine.get(),
       .forbidden = !kernel.vectorise || !kernel.optimise,
       .forced = kernel.always_vectorise,
@@ -120,9 +121,7 @@ KernelCode generate(LoweredKernel kernel, const CodeRequest& request) {
           fmt::format("note: kernel {} is not vectorised: {}\n", kernel.info.name, made.obstacle);
   }
   code.cpu.item_bytes = frames.item_bytes();
-  const Layout& layout = region_code.front().layout;
-  code.cpu.step[0] = layout.width;
-  code.cpu.step[layout.part_dimension] *= layout.parts;
+  std::ranges::copy(region_code.front().layout.step(), code.cpu.step.begin());
 
   Function* const entry = build_entry(regions, region_code, options.geometry);
   entry->setName(code.entry);
@@ -130,7 +129,7 @@ KernelCode generate(LoweredKernel kernel, const CodeRequest& request) {
   verify(module, "vectorising");
   if (kernel.info.verifies_facts && !kernel.debug && !request.listings)
     StripDebugInfo(module); // The claims have their lines by now.
-  polish(*entry, options.widening.unit, kernel.info.argument_block_size, kernel.optimise);
+  polish(*entry, options.widening.profile, kernel.info.argument_block_size, kernel.optimise);
   emit_shared_object(module, *machine, request.listings, code);
   if (kernel.info.calls_host)
     code.cpu.stack_bytes += HostLibrary::stack_bytes;

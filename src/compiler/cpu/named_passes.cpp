@@ -14,9 +14,9 @@ namespace {
 
 using namespace llvm;
 
-constexpr Layout one_vector{.width = 4, .items_per_part = 4};
-constexpr Layout two_rows{.width = 4, .parts = 2, .part_dimension = 1, .items_per_part = 4};
-constexpr VectorUnit small_unit{.register_bytes = 16, .registers = 16, .native_masks = true};
+constexpr Layout one_vector{.width = 4};
+constexpr Layout two_rows{.width = 4, .parts = {1, 2}, .items_per_row = 4};
+constexpr CpuProfile small_profile{.native_masks = true};
 
 template <auto Pass>
 void on_each_function(Module& module) {
@@ -29,7 +29,7 @@ template <const Layout& Chosen>
 void linearise_and_widen(Function& region) {
   structurise(region);
   linearise(region, Chosen);
-  widen(region, {.layout = Chosen, .unit = small_unit})->takeName(&region);
+  widen(region, {.layout = Chosen, .profile = small_profile})->takeName(&region);
   region.eraseFromParent();
 }
 
@@ -52,6 +52,9 @@ std::vector<NamedPass> named_passes() {
          cut_at_barriers(item, frames);
        }>},
       {"cpu-split-vectors", on_each_function<split_vectors>},
+      {"cpu-narrow-values", on_each_function<narrow_values>},
+      {"cpu-assume-one-row",
+       on_each_function<[](Function& region) { assume_one_row(region, one_vector); }>},
       {"cpu-unroll-row-walks", on_each_function<unroll_row_walks>},
       {"cpu-narrow-indices",
        on_each_function<[](Function& region) { narrow_indices(region, {}); }>},
@@ -61,6 +64,9 @@ std::vector<NamedPass> named_passes() {
        on_each_function<[](Function& region) { assume_shapes(region, one_vector); }>},
       {"cpu-split-strided-loops",
        on_each_function<[](Function& region) { split_strided_loops(region, one_vector); }>},
+      {"cpu-split-reductions", on_each_function<[](Function& region) {
+         split_reductions(region, one_vector, {.registers = 6});
+       }>},
       {"cpu-group-accesses",
        on_each_function<[](Function& region) { group_accesses(region, one_vector); }>},
       {"cpu-structurise", on_each_function<structurise>},
@@ -74,9 +80,7 @@ std::vector<NamedPass> named_passes() {
          Frames frames;
          take_turns(step, 1, frames);
        }>},
-      {"cpu-widen-masks", on_each_function<[](Function& function) {
-         widen_masks(function, {.register_bytes = 16, .native_masks = false});
-       }>},
+      {"cpu-widen-masks", on_each_function<[](Function& function) { widen_masks(function, {}); }>},
   };
 }
 

@@ -17,3 +17,18 @@ define void @orders(ptr addrspace(3) %local, ptr addrspace(1) %global) {
   fence syncscope("device") seq_cst
   ret void
 }
+
+; CHECK-LABEL: @private_volatiles
+; CHECK: store i32 %id, ptr %index
+; CHECK: store volatile i32 1, ptr %flag
+; CHECK: load i32, ptr %index
+; CHECK: load volatile i32, ptr %flag
+define void @private_volatiles(i32 %id) {
+  %index = alloca i32
+  %flag = alloca i32
+  store volatile i32 %id, ptr %index
+  store volatile i32 1, ptr %flag
+  %a = load volatile i32, ptr %index
+  %b = load volatile i32, ptr %flag
+  ret void
+}

@@ -18,3 +18,23 @@ loop:
 done:
   ret void
 }
+
+; A count beside doubles is blended in their width, and narrowed after the loop.
+; CHECK-LABEL: @count
+; CHECK: select <2 x i1> {{.*}}, <2 x i64>
+; CHECK: done:
+; CHECK: trunc <2 x i64>
+define <2 x i32> @count(ptr %p) {
+entry:
+  br label %loop
+loop:
+  %kept = phi <2 x i32> [ zeroinitializer, %entry ], [ %count, %loop ]
+  %values = load volatile <2 x double>, ptr %p
+  %small = fcmp olt <2 x double> %values, zeroinitializer
+  %more = add <2 x i32> %kept, splat (i32 1)
+  %count = select <2 x i1> %small, <2 x i32> %more, <2 x i32> %kept
+  %again = load volatile i1, ptr %p
+  br i1 %again, label %loop, label %done
+done:
+  ret <2 x i32> %count
+}

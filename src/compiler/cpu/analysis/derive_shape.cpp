@@ -28,7 +28,7 @@ public:
 
   Shape apply() const {
     const Special special = special_call(instruction_);
-    if (special == Special::any || special == Special::ballot)
+    if (speaks_for_all(instruction_) || special == Special::ballot)
       return uniform;
     if (special == Special::shuffle)
       return shapes_[instruction_.getOperand(0)].is_uniform() ||

@@ -14,7 +14,7 @@ Nature nature_of(const Value& value, ArrayRef<const Value*> sources, bool memory
   if (!instruction)
     return is_contained(sources, &value) ? Nature::differs : Nature::follows_operands;
   const Special special = special_call(value);
-  if (special == Special::any)
+  if (speaks_for_all(value))
     return Nature::shared;
   const bool reads_changing_memory = memory_changes && isa<LoadInst>(value) &&
                                      !instruction->hasMetadata(LLVMContext::MD_invariant_load);

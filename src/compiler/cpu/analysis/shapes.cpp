@@ -95,7 +95,7 @@ DenseSet<const Value*> find_per_part_values(Function& region, const Shapes& shap
   };
   while (!pending.empty()) {
     const Value* const value = pending.pop_back_val();
-    if (special_call(*value) == Special::any || !found.insert(value).second)
+    if (speaks_for_all(*value) || !found.insert(value).second)
       continue;
     append_range(pending, value->users());
     if (special_call(*value) == Special::mask)

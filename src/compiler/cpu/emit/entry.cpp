@@ -66,7 +66,7 @@ private:
 
   Value* count_frame_items() {
     if (!has_group_frames())
-      return builder_.getInt32(code_[0].layout.width * code_[0].layout.parts);
+      return builder_.getInt32(code_[0].layout.width * code_[0].layout.part_count());
     if (geometry_.knows_group_size())
       return builder_.getInt32(frame_items_for_group(uint64_t{geometry_.extent(0)} *
                                                      geometry_.extent(1) * geometry_.extent(2)));
@@ -147,8 +147,7 @@ private:
   }
 
   void emit_region(const RegionCode& code, const Triplet& begin, const Triplet& end) {
-    std::array<unsigned, 2> step{code.layout.width, 1};
-    step[code.layout.part_dimension] *= code.layout.parts;
+    const std::array<unsigned, 2> step = code.layout.step();
     argument(Parameter::x_end) = end[0];
     emit_loop(builder_, begin[2], end[2], 1, [&](Value* z) {
       emit_loop(builder_, begin[1], end[1], step[1], [&](Value* y) {
@@ -180,14 +179,16 @@ private:
         emit_choice(builder_, fits, try_fast, [&] { return Values{builder_.getFalse()}; })[0];
 
     const auto run_parts = [&] {
-      const unsigned d = code.layout.part_dimension;
-      emit_loop(builder_, first[d],
-                builder_.CreateBinaryIntrinsic(Intrinsic::smin, past(d), end[d]),
-                step[d] / code.layout.parts, [&](Value* id) {
-                  Triplet part = first;
-                  part[d] = id;
-                  call(code.general, part, end);
-                });
+      const auto for_each_part = [&](unsigned d, const std::function<void(Value*)>& body) {
+        if (code.layout.parts[d] == 1)
+          return body(first[d]);
+        emit_loop(builder_, first[d],
+                  builder_.CreateBinaryIntrinsic(Intrinsic::smin, past(d), end[d]),
+                  step[d] / code.layout.parts[d], body);
+      };
+      for_each_part(1, [&](Value* y) {
+        for_each_part(0, [&](Value* x) { call(code.general, {x, y, first[2]}, end); });
+      });
       return Values{};
     };
     emit_choice(builder_, finished, [] { return Values{}; }, run_parts);

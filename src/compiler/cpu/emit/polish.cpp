@@ -18,13 +18,13 @@ namespace {
 
 using namespace llvm;
 
-void describe(Function& function, const VectorUnit& unit) {
+void describe(Function& function, const CpuProfile& profile) {
   function.setDoesNotThrow();
   function.setUWTableKind(UWTableKind::Async);
   function.addFnAttr("no-builtins");
   function.addFnAttr("probe-stack", "inline-asm");
-  function.addFnAttr("prefer-vector-width", std::to_string(unit.register_bytes * 8));
-  function.addFnAttr("min-legal-vector-width", std::to_string(unit.register_bytes * 8));
+  function.addFnAttr("prefer-vector-width", std::to_string(profile.register_bytes * 8));
+  function.addFnAttr("min-legal-vector-width", std::to_string(profile.register_bytes * 8));
 }
 
 void describe_parameters(Function& entry, uint64_t argument_bytes) {
@@ -77,13 +77,21 @@ void hide_constant_store_masks(Function& entry) {
   }
 }
 
+void fence_off(Instruction& integers) {
+  const auto uses = to_vector(make_pointer_range(integers.uses()));
+  IRBuilder<> builder(integers.getNextNode());
+  Value* const fenced = behind_fence(builder, &integers);
+  for (Use* use : uses)
+    use->set(fenced);
+}
+
 /// LLVM has instructions for such halves of products, which a fence would hide.
 bool takes_one_half(const User* user) {
   return isa<TruncInst, LShrOperator, AShrOperator>(user);
 }
 
 /// LLVM 22 cannot select AVX-512 code for some lanes of a 64-bit product of extended words. The
-/// fence makes it compute them all, and costs no instruction.
+/// fence makes it compute them all.
 void keep_products_whole(Function& function) {
   for (Instruction& product : make_early_inc_range(instructions(function))) {
     if (product.getOpcode() != Instruction::Mul || !product.getType()->isVectorTy() ||
@@ -91,13 +99,18 @@ void keep_products_whole(Function& function) {
         none_of(product.operand_values(), IsaPred<ZExtInst, SExtInst>) ||
         all_of(product.users(), takes_one_half))
       continue;
-    IRBuilder<> builder(product.getNextNode());
-    Type* const reals = product.getType()->getWithNewType(builder.getDoubleTy());
-    Value* const bits = builder.CreateBitCast(&product, reals);
-    product.replaceUsesWithIf(
-        builder.CreateBitCast(builder.CreateArithmeticFence(bits, reals), product.getType()),
-        [&](const Use& use) { return use.getUser() != bits; });
+    fence_off(product);
   }
+}
+
+/// A rotation becomes two shifts, and LLVM would take most of a hash function's compile time to ask
+/// which of their bits are known.
+void hide_rotations(Function& function) {
+  for (Instruction& instruction : make_early_inc_range(instructions(function)))
+    if (const auto* call = dyn_cast<IntrinsicInst>(&instruction);
+        call && is_contained({Intrinsic::fshl, Intrinsic::fshr}, call->getIntrinsicID()) &&
+        call->getType()->isVectorTy() && call->getType()->getScalarSizeInBits() >= 32)
+      fence_off(instruction);
 }
 
 void simplify(Function& function, bool optimise) {
@@ -113,12 +126,14 @@ void simplify(Function& function, bool optimise) {
   });
 }
 
-void ready_for_machine(Function& function, const VectorUnit& unit) {
-  describe(function, unit);
-  widen_masks(function, unit);
-  if (unit.native_masks) {
+void ready_for_machine(Function& function, const CpuProfile& profile) {
+  describe(function, profile);
+  widen_masks(function, profile);
+  if (profile.native_masks) {
     hide_constant_store_masks(function);
     keep_products_whole(function);
+  } else {
+    hide_rotations(function);
   }
   forget_alignment(function);
   split_long_blocks(function);
@@ -126,7 +141,7 @@ void ready_for_machine(Function& function, const VectorUnit& unit) {
 
 } // namespace
 
-void polish(Function& entry, const VectorUnit& unit, uint64_t argument_bytes, bool optimise) {
+void polish(Function& entry, const CpuProfile& profile, uint64_t argument_bytes, bool optimise) {
   Module& module = *entry.getParent();
   describe_parameters(entry, argument_bytes);
   run_passes(module, "globaldce", nullptr);
@@ -143,7 +158,7 @@ void polish(Function& entry, const VectorUnit& unit, uint64_t argument_bytes, bo
     simplify(*function, optimise);
   run_passes(module, has_helpers ? "globaldce,deadargelim" : "globaldce", nullptr);
   for (Function* function : reachable_definitions(entry))
-    ready_for_machine(*function, unit);
+    ready_for_machine(*function, profile);
 }
 
 } // namespace weft::compiler::cpu

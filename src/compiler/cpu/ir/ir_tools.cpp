@@ -78,6 +78,14 @@ Value* hidden_from_llvm(IRBuilderBase& builder, Value* value) {
   return copy;
 }
 
+Value* behind_fence(IRBuilderBase& builder, Value* integers) {
+  Type* const type = integers->getType();
+  Type* const reals = type->getWithNewType(
+      type->getScalarSizeInBits() == 64 ? builder.getDoubleTy() : builder.getFloatTy());
+  return builder.CreateBitCast(
+      builder.CreateArithmeticFence(builder.CreateBitCast(integers, reals), reals), type);
+}
+
 Value* load_word(IRBuilderBase& builder, Value* block, size_t offset) {
   LoadInst* const load = builder.CreateLoad(
       builder.getInt64Ty(), builder.CreateConstInBoundsGEP1_64(builder.getInt8Ty(), block, offset));

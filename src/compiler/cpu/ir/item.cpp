@@ -14,6 +14,7 @@ using namespace llvm;
 namespace {
 
 constexpr StringLiteral stride_attribute = "weft.lane-stride";
+constexpr const char* perhaps_attribute = "weft-perhaps";
 
 } // namespace
 
@@ -40,7 +41,7 @@ void set_lane_stride(Argument& own, LaneStride stride) {
 SmallVector<const Value*> varying_parameters(Function& function, const Layout& layout) {
   SmallVector<const Value*> varying{parameter(function, Parameter::item),
                                     parameter(function, Parameter::x)};
-  if (layout.parts > 1 && layout.part_dimension == 1)
+  if (layout.parts[1] > 1)
     varying.push_back(parameter(function, Parameter::y));
   for (const Argument& own : own_parameters(function))
     if (lane_stride(own) != 0)
@@ -76,6 +77,7 @@ Special special_call(const Value& value) {
       .Case("weft.bounded", Special::bounded)
       .Case("weft.mask", Special::mask)
       .Case("weft.any", Special::any)
+      .StartsWith("weft.first.", Special::first)
       .StartsWith("weft.follows.", Special::follows)
       .StartsWith("weft.settled.", Special::settled)
       .Default(Special::none);
@@ -87,9 +89,11 @@ CallInst* call_special(IRBuilderBase& builder, Special which, Value* operand) {
   if (which == Special::follows || which == Special::settled)
     name = (which == Special::follows ? "weft.follows.i" : "weft.settled.i") +
            std::to_string(type->getIntegerBitWidth());
-  Type* const result = which == Special::mask      ? builder.getVoidTy()
-                       : which == Special::settled ? type
-                                                   : builder.getInt1Ty();
+  if (which == Special::first)
+    name = "weft.first.i" + std::to_string(type->getIntegerBitWidth());
+  Type* const result = which == Special::mask                                 ? builder.getVoidTy()
+                       : which == Special::settled || which == Special::first ? type
+                                                                              : builder.getInt1Ty();
   CallInst* const call = builder.CreateCall(
       builder.GetInsertBlock()->getModule()->getOrInsertFunction(name, result, type), operand);
   if (which != Special::mask) {
@@ -98,6 +102,20 @@ CallInst* call_special(IRBuilderBase& builder, Special which, Value* operand) {
     call->addFnAttr(Attribute::WillReturn);
   }
   return call;
+}
+
+bool speaks_for_all(const Value& value) {
+  return is_contained({Special::any, Special::first}, special_call(value));
+}
+
+CallInst* call_perhaps(IRBuilderBase& builder, Value* condition) {
+  CallInst* const call = call_special(builder, Special::any, condition);
+  call->addFnAttr(Attribute::get(call->getContext(), perhaps_attribute));
+  return call;
+}
+
+bool may_overstate(const CallInst& any) {
+  return any.hasFnAttr(perhaps_attribute);
 }
 
 CallInst* call_bounded(IRBuilderBase& builder, Value* value, uint32_t limit) {

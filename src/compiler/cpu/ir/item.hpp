@@ -34,13 +34,16 @@ inline llvm::Argument* parameter(llvm::Function& function, Parameter which,
   return function.getArg(static_cast<unsigned>(which) + dimension);
 }
 
-/// The work-items that one call of a vectorised function runs in lockstep: `parts` vectors of
-/// `width` neighbours in x. The parts follow each other in x or in y.
+/// The work-items that one call of a vectorised function runs in lockstep: a block of parts, each a
+/// vector of `width` neighbours in x.
 struct Layout {
   unsigned width = 1;
-  unsigned parts = 1;
-  unsigned part_dimension = 0;
-  unsigned items_per_part = 1; ///< The distance between parts in Parameter::item
+  std::array<unsigned, 2> parts{1, 1}; ///< Side by side in x, and in y
+  unsigned items_per_row = 0;          ///< The distance between rows in Parameter::item
+
+  unsigned part_count() const { return parts[0] * parts[1]; }
+  /// The ids that it covers in x and in y.
+  std::array<unsigned, 2> step() const { return {width * parts[0], parts[1]}; }
 };
 
 inline auto own_parameters(llvm::Function& function) {
@@ -75,6 +78,7 @@ enum class Special : uint8_t {
   shuffle,
   mask,    ///< void(i1): the lanes for which the rest of the block runs
   any,     ///< i1(i1): true in any lane of any part
+  first,   ///< T(T): the value in the first lane of the first part, where all lanes run
   follows, ///< i1(T): the lanes' values differ just as shape analysis guesses
   settled, ///< T(T): the same value, known to do so
   bounded, ///< i32(i32, i32 limit): the same value if its magnitude is at most the limit, else
@@ -84,6 +88,11 @@ enum class Special : uint8_t {
 
 Special special_call(const llvm::Value& value);
 llvm::CallInst* call_special(llvm::IRBuilderBase& builder, Special which, llvm::Value* operand);
+/// Whether all lanes of all parts get one result, whatever its operand.
+bool speaks_for_all(const llvm::Value& value);
+/// A Special::any that may also be true where the condition holds in no lane.
+llvm::CallInst* call_perhaps(llvm::IRBuilderBase& builder, llvm::Value* condition);
+bool may_overstate(const llvm::CallInst& any);
 llvm::CallInst* call_bounded(llvm::IRBuilderBase& builder, llvm::Value* value, uint32_t limit);
 uint32_t limit_of(const llvm::Value& bounded);
 /// The test for which Special::bounded stands, on an i32 or a vector of them.

@@ -11,12 +11,43 @@
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
+#include <llvm/IR/PatternMatch.h>
 #include <llvm/IR/ProfDataUtils.h>
 
 namespace weft::compiler::cpu {
 namespace {
 
 using namespace llvm;
+
+// Costs are in simple scalar instructions.
+constexpr double vector_operation = 1.3; ///< For each register; fewer units take vectors
+constexpr double shuffle = 1.3;
+constexpr double real_division = 8; ///< Or a square root
+constexpr double division_by_constant = 4;
+constexpr double integer_division = 12;
+constexpr double vector_division_factor = 3; ///< Integers are divided as reals
+constexpr double plain_update = 3;
+constexpr double locked_update = 30;
+constexpr double combining_lanes = 10; ///< For one atomic that serves them all
+constexpr double testing_shape = 4;
+constexpr double lane_at_known_offset = 2;
+constexpr double lane_at_own_index = 3;
+/// In a loop, a load from the neighbours' addresses takes a new cache line in each trip, of which
+/// one work-item alone would use a word.
+constexpr double fetching_line = 6;
+
+// Cycles of latency for each unit of cost. What costs more than `slow_operation` is not pipelined.
+constexpr double real_latency = 3;
+constexpr double integer_latency = 1.5;
+constexpr double slow_operation = 4;
+constexpr double lookahead = 150; ///< The work that a processor has in flight
+
+// Guesses about control flow.
+constexpr double assumed_trips = 16;
+constexpr double slowest_lane_factor = 1.3; ///< Of its trips to the average lane's
+constexpr double some_lane_factor = 4;      ///< Of the chance that any lane takes a branch to one's
+constexpr double rare_rate = 0.1;
+constexpr double hot_share = 0.25; ///< Of the hottest block's rate
 
 /// How often a block is expected to run, for one work-item and for one vector.
 struct Visit {
@@ -28,7 +59,6 @@ struct Visit {
 
 void list_visits(const std::vector<Construct>& sequence, Visit rate, const Divergence& divergence,
                  std::vector<Visit>& visits, Costs& costs) {
-  constexpr double assumed_trips = 16;
   for (const Construct& construct : sequence) {
     if (construct.kind == Construct::block) {
       visits.push_back({construct.head, rate.scalar, rate.vector, rate.in_loop});
@@ -38,17 +68,17 @@ void list_visits(const std::vector<Construct>& sequence, Visit rate, const Diver
       extractBranchWeights(branch, taken, skipped);
       const double chance = static_cast<double>(taken) / static_cast<double>(taken + skipped + 1);
       const double vector_chance =
-          divergence.diverges(&branch) ? std::min(1.0, 4 * chance) : chance;
+          divergence.diverges(&branch) ? std::min(1.0, some_lane_factor * chance) : chance;
       list_visits(construct.body,
                   {nullptr, rate.scalar * chance, rate.vector * vector_chance, rate.in_loop},
                   divergence, visits, costs);
     } else {
       const bool diverges = divergence.diverges(construct.last()->getTerminator());
-      costs.has_loop |= rate.vector > 0.1;
-      costs.has_divergent_loop |= diverges && rate.vector > 0.1;
+      costs.has_loop |= rate.vector > rare_rate;
+      costs.has_divergent_loop |= diverges && rate.vector > rare_rate;
       list_visits(construct.body,
                   {nullptr, rate.scalar * assumed_trips,
-                   rate.vector * assumed_trips * (diverges ? 1.3 : 1), true},
+                   rate.vector * assumed_trips * (diverges ? slowest_lane_factor : 1), true},
                   divergence, visits, costs);
     }
   }
@@ -62,34 +92,46 @@ double scalar_cost(const Instruction& instruction) {
   if (isa<LoadInst, StoreInst>(instruction))
     return static_cast<double>(leaves_of(getLoadStoreType(&instruction)).size());
   if (isa<AtomicRMWInst, AtomicCmpXchgInst>(instruction))
-    return getAtomicSyncScopeID(&instruction) == SyncScope::SingleThread ? 3 : 30;
+    return getAtomicSyncScopeID(&instruction) == SyncScope::SingleThread ? plain_update
+                                                                         : locked_update;
   if (helper_of(instruction))
     return instruction.getNumOperands();
   const auto* call = dyn_cast<IntrinsicInst>(&instruction);
   if (instruction.getOpcode() == Instruction::FDiv ||
       (call && call->getIntrinsicID() == Intrinsic::sqrt))
-    return 8;
-  return instruction.isIntDivRem() ? (isa<Constant>(instruction.getOperand(1)) ? 4 : 12) : 1;
+    return real_division;
+  if (!instruction.isIntDivRem())
+    return 1;
+  return isa<Constant>(instruction.getOperand(1)) ? division_by_constant : integer_division;
 }
 
 class Estimator {
 public:
-  Estimator(Function& region, unsigned width, const VectorUnit& unit)
-      : shapes_(region, width), width_(width), unit_(unit) {}
+  Estimator(Function& region, unsigned width, const CpuProfile& profile)
+      : shapes_(region, width), width_(width), profile_(profile),
+        per_part_{find_per_part_values(region, shapes_, 0),
+                  find_per_part_values(region, shapes_, 1)} {}
 
   const Shapes& shapes() const { return shapes_; }
+
+  /// Its index in a ByAxes.
+  size_t axes_of(const Value* value) const {
+    return per_part_[0].contains(value) + 2 * per_part_[1].contains(value);
+  }
 
   unsigned registers_for(const Value* value) const {
     if (width_ == 1)
       return value->getType()->isVectorTy() && !isa<Constant>(value)
-                 ? divideCeil(value->getType()->getPrimitiveSizeInBits(), unit_.register_bytes * 8)
+                 ? divideCeil(value->getType()->getPrimitiveSizeInBits(),
+                              profile_.register_bytes * 8)
                  : 0;
     if (shapes_[value].is_exact() || isa<GetElementPtrInst>(value) ||
         value->getType()->isVectorTy())
       return 0;
     const uint64_t bits =
         value->getType()->isPointerTy() ? 64 : value->getType()->getScalarSizeInBits();
-    return bits == 1 ? !unit_.native_masks : divideCeil(bits * width_, unit_.register_bytes * 8);
+    return bits == 1 ? !profile_.native_masks
+                     : divideCeil(bits * width_, profile_.register_bytes * 8);
   }
 
   bool reads_neighbours(const Instruction& instruction) const {
@@ -107,14 +149,14 @@ public:
     if (isa<LoadInst, StoreInst>(instruction) && !differs_by_nature(instruction))
       return access_cost(instruction);
     if (isa<AtomicRMWInst>(instruction) && shapes_[instruction.getOperand(0)].is_uniform())
-      return scalar + 10;
+      return scalar + combining_lanes;
     if (differs_by_nature(instruction) ||
         (instruction.isIntDivRem() && !shapes_[&instruction].is_exact() &&
          instruction.getType()->isIntegerTy(64)))
       return (scalar + 1) * width_;
     if (shapes_[&instruction].is_exact())
       return scalar;
-    return (instruction.isIntDivRem() ? 3 : 1.3) * scalar *
+    return (instruction.isIntDivRem() ? vector_division_factor : vector_operation) * scalar *
            std::max(registers_for(&instruction), 1U);
   }
 
@@ -130,49 +172,68 @@ private:
     const unsigned bytes =
         std::max<unsigned>(access.getDataLayout().getTypeStoreSize(type->getScalarType()), 1);
     if (const std::optional<Windows> windows =
-            shape.kind == Shape::varying ? std::nullopt
-                                         : cover(offsets, bytes, components, unit_.register_bytes))
-      return 1.3 * static_cast<double>(windows->starts.size() * llvm::bit_width(components)) +
-             (shape.is_exact() ? 0 : 4);
-    return (shape.is_exact() ? 2 : 3) * width_ + 1.3 * components * Log2_32_Ceil(components);
+            shape.kind == Shape::varying
+                ? std::nullopt
+                : cover(offsets, bytes, components, profile_.register_bytes))
+      return shuffle * static_cast<double>(windows->starts.size() * llvm::bit_width(components)) +
+             (shape.is_exact() ? 0 : testing_shape);
+    return (shape.is_exact() ? lane_at_known_offset : lane_at_own_index) * width_ +
+           shuffle * components * Log2_32_Ceil(components);
   }
 
   Shapes shapes_;
   unsigned width_;
-  const VectorUnit& unit_;
+  const CpuProfile& profile_;
+  std::array<DenseSet<const Value*>, 2> per_part_;
 };
 
 std::vector<const Instruction*> hottest_instructions(const std::vector<Visit>& visits) {
   const double hottest = std::ranges::max(visits, {}, &Visit::vector).vector;
   std::vector<const Instruction*> hot;
   for (const Visit& visit : visits)
-    if (visit.vector * 4 > hottest)
+    if (visit.vector > hottest * hot_share)
       for (const Instruction& instruction : *visit.block)
         hot.push_back(&instruction);
   return hot;
 }
 
-double measure_parallelism(const std::vector<const Instruction*>& hot, const Estimator& estimator) {
-  DenseMap<const Value*, double> ready;
-  double work = 0, longest = 1;
+/// A loop's trips overlap as far as the processor looks ahead, but for what each hands to the next.
+double measure_parallelism(const std::vector<const Instruction*>& hot, const Estimator& estimator,
+                           bool in_loop) {
+  struct Times {
+    double ready = 0;
+    double since_phi = -INFINITY;
+  };
+  DenseMap<const Value*, Times> times;
+  double work = 0, longest = 1, recurrence = 1;
   for (const Instruction* instruction : hot) {
     const double cost = estimator.vector_cost(*instruction);
-    double start = 0;
-    for (const Value* operand : instruction->operand_values())
-      start = std::max(start, ready.lookup(operand));
-    const double latency =
-        estimator.shapes()[instruction].is_exact() && !instruction->getType()->isVectorTy() ? 0
-        : cost > 4                                                                          ? cost
-                   : cost * (isa<FPMathOperator>(instruction) ? 3 : 1.5);
-    longest = std::max(longest, ready[instruction] = start + latency);
+    Times own;
+    for (const Value* operand : instruction->operand_values()) {
+      own.ready = std::max(own.ready, times.lookup(operand).ready);
+      own.since_phi = std::max(own.since_phi, times.lookup(operand).since_phi);
+    }
+    const bool is_scalar =
+        estimator.shapes()[instruction].is_exact() && !instruction->getType()->isVectorTy();
+    if (isa<PHINode>(instruction) && !is_scalar)
+      own.since_phi = std::max(own.since_phi, 0.0);
+    const double per_unit = cost > slow_operation              ? 1
+                            : isa<FPMathOperator>(instruction) ? real_latency
+                                                               : integer_latency;
+    own.ready += is_scalar ? 0 : cost * per_unit;
+    own.since_phi += is_scalar ? 0 : cost * per_unit;
+    longest = std::max(longest, own.ready);
+    recurrence = std::max(recurrence, own.since_phi);
+    times[instruction] = own;
     work += cost;
   }
-  return work / longest;
+  return work /
+         (in_loop ? std::max(recurrence, longest * std::min(1.0, work / lookahead)) : longest);
 }
 
 /// By a scan in order. Values that only pass through do not count, since spilling them is cheap.
-unsigned count_live_registers(const std::vector<const Instruction*>& hot,
-                              const Estimator& estimator) {
+ByAxes<unsigned> count_live_registers(const std::vector<const Instruction*>& hot,
+                                      const Estimator& estimator) {
   DenseMap<const Value*, size_t> positions;
   for (const Instruction* instruction : hot)
     positions.try_emplace(instruction, positions.size());
@@ -187,21 +248,40 @@ unsigned count_live_registers(const std::vector<const Instruction*>& hot,
             std::max(last_uses[use], positions.contains(use) ? needed->second : positions.size());
     }
   }
-  std::vector<int> changes(positions.size() + 1);
+  std::vector<ByAxes<unsigned>> changes(positions.size() + 1);
   for (const auto& [value, last_use] : last_uses) {
-    const int count = static_cast<int>(estimator.registers_for(value));
-    changes[positions.lookup(value)] += count;
-    changes[last_use] -= count;
+    changes[positions.lookup(value)][estimator.axes_of(value)] += estimator.registers_for(value);
+    changes[last_use][estimator.axes_of(value)] -= estimator.registers_for(value);
   }
-  int live = 0, most = 0;
-  for (const int change : changes)
-    most = std::max(most, live += change);
+  constexpr Layout typical{.parts = {2, 2}};
+  ByAxes<unsigned> live{}, most{};
+  for (const ByAxes<unsigned>& change : changes) {
+    std::ranges::transform(live, change, live.begin(), std::plus());
+    if (total_for(live, typical) > total_for(most, typical))
+      most = live;
+  }
   return most;
+}
+
+/// Half of them, since a transposition is quicker than as many gathers.
+double components_moved(const Instruction& instruction) {
+  return isa<LoadInst, StoreInst>(instruction) ? std::max(1.0, scalar_cost(instruction) / 2) : 1;
+}
+
+/// A product of two words and what takes it apart, for which processors have instructions that do
+/// not need 64-bit lanes.
+bool is_long_product(const Instruction& instruction) {
+  using namespace PatternMatch;
+  const auto word = m_CombineOr(m_ZExtOrSExt(m_Value()), m_Constant());
+  const auto product = m_Mul(word, word);
+  return match(&instruction, m_CombineOr(product, m_Shr(product, m_SpecificInt(32)))) ||
+         (isa<CastInst>(instruction) &&
+          all_of(instruction.users(), [&](const User* user) { return match(user, product); }));
 }
 
 } // namespace
 
-Costs linearise_and_estimate(Function& region, unsigned width, const VectorUnit& unit,
+Costs linearise_and_estimate(Function& region, unsigned width, const CpuProfile& profile,
                              CallCosts call_costs) {
   const Layout layout{.width = width};
   Costs costs;
@@ -214,9 +294,7 @@ Costs linearise_and_estimate(Function& region, unsigned width, const VectorUnit&
     original.insert(&instruction);
 
   linearise(region, layout);
-  const Estimator estimator(region, width, unit);
-  const std::array per_part{find_per_part_values(region, estimator.shapes(), 0),
-                            find_per_part_values(region, estimator.shapes(), 1)};
+  const Estimator estimator(region, width, profile);
   double size = 0;
   for (const Visit& visit : visits) {
     for (const Instruction& instruction : *visit.block) {
@@ -225,18 +303,18 @@ Costs linearise_and_estimate(Function& region, unsigned width, const VectorUnit&
         costs.has_calls = true;
         costs.scalar += visit.scalar * inside.scalar;
         costs.vector += visit.vector * inside.vector;
+        costs.work.back() += visit.vector * inside.vector;
         costs.memory += visit.vector * inside.memory;
         costs.wide += visit.vector * inside.wide;
       }
       const double once = estimator.vector_cost(instruction);
-      // In a loop, such a load takes a new cache line in each trip, of which one work-item alone
-      // would use a word.
-      const double fetch = visit.in_loop && estimator.reads_neighbours(instruction) ? 6 : 0;
+      const double fetch =
+          visit.in_loop && estimator.reads_neighbours(instruction) ? fetching_line : 0;
       const double cost = visit.vector * (once + fetch);
       size += once;
       costs.scalar +=
           visit.scalar * ((original.contains(&instruction) ? scalar_cost(instruction) : 0) + fetch);
-      costs.irregular += width > 1 && once > width ? cost : 0;
+      costs.irregular += width > 1 && once > width * components_moved(instruction) ? cost : 0;
       costs.vector += cost;
       costs.memory +=
           isa<LoadInst, StoreInst>(instruction) &&
@@ -244,17 +322,17 @@ Costs linearise_and_estimate(Function& region, unsigned width, const VectorUnit&
               ? cost
               : 0;
       costs.wide += instruction.getType()->getScalarSizeInBits() == 64 &&
-                            estimator.registers_for(&instruction)
+                            estimator.registers_for(&instruction) && !is_long_product(instruction)
                         ? cost
                         : 0;
-      for (const size_t d : {0, 1})
-        costs.shared[d] += per_part[d].contains(&instruction) ? 0 : cost;
+      costs.work[estimator.axes_of(&instruction)] += cost;
+      costs.code[estimator.axes_of(&instruction)] += once;
     }
   }
   costs.size = static_cast<unsigned>(size);
   const std::vector<const Instruction*> hot = hottest_instructions(visits);
   costs.registers = count_live_registers(hot, estimator);
-  costs.parallelism = measure_parallelism(hot, estimator);
+  costs.parallelism = measure_parallelism(hot, estimator, costs.has_loop);
   costs.has_serial_atomics = any_of(hot, IsaPred<AtomicRMWInst, AtomicCmpXchgInst>);
   return costs;
 }

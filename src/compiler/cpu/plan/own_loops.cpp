@@ -53,13 +53,13 @@ size_t count_vector_loops(Function& region) {
 
 } // namespace
 
-Function* vectorise_own_loops(Function& region, const VectorUnit& unit, TargetMachine& machine,
+Function* vectorise_own_loops(Function& region, const CpuProfile& profile, TargetMachine& machine,
                               bool forced) {
   Function* const copy = copy_function(region);
   if (const size_t walks = forced ? 1 : count_walks(*copy)) {
     for (Instruction& instruction : instructions(copy))
       instruction.setMetadata(LLVMContext::MD_loop, nullptr);
-    copy->addFnAttr("prefer-vector-width", std::to_string(unit.register_bytes * 8));
+    copy->addFnAttr("prefer-vector-width", std::to_string(profile.register_bytes * 8));
     run_function_passes(*copy, "loop(indvars),loop-vectorize", &machine);
     if (count_vector_loops(*copy) >= walks)
       return copy;

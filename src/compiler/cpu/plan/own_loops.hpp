@@ -1,6 +1,6 @@
 #pragma once
 
-#include "compiler/cpu/ir/vector_unit.hpp"
+#include "artifact/cpu_profile.hpp"
 
 #include <llvm/IR/Function.h>
 #include <llvm/Target/TargetMachine.h>
@@ -15,7 +15,7 @@ namespace weft::compiler::cpu {
 ///
 /// LLVM's loop vectoriser does the work. No instruction has a licence to reorder, and the loops'
 /// pragmas, which would give one, are dropped first, so the bits are those of scalar code.
-llvm::Function* vectorise_own_loops(llvm::Function& region, const VectorUnit& unit,
+llvm::Function* vectorise_own_loops(llvm::Function& region, const CpuProfile& profile,
                                     llvm::TargetMachine& machine, bool forced);
 
 } // namespace weft::compiler::cpu

@@ -89,7 +89,7 @@ WideHelpers::Version WideHelpers::prepare(Function& helper, const Signature& sig
   structurise(*copy);
   return {.signature = signature,
           .linearised = copy,
-          .costs = linearise_and_estimate(*copy, width, widening_.unit,
+          .costs = linearise_and_estimate(*copy, width, widening_.profile,
                                           [&](const CallInst& call, const Shapes& shapes) {
                                             return costs(call, shapes, width);
                                           })};

@@ -52,22 +52,19 @@ struct Term {
 };
 
 /// An i32 as `rest + constant`, with wrapping.
-std::pair<Value*, int64_t> peel_constant(IRBuilder<>& builder, Value* index) {
+std::pair<Value*, int64_t> peel_constant(IRBuilder<>& builder, Value* index, unsigned depth = 0) {
   constexpr unsigned most_bits = 20;
-  int64_t constant = 0;
-  for (unsigned depth = 0; depth < deepest_split; ++depth) {
-    const APInt* number = nullptr;
-    Value *inner = nullptr, *other = nullptr;
-    if (match(index, m_AddLike(m_Value(inner), m_APInt(number))))
-      other = nullptr;
-    else if (!match(index, m_c_Add(m_AddLike(m_Value(inner), m_APInt(number)), m_Value(other))))
-      break;
-    if (number->getSignificantBits() > most_bits)
-      break;
-    constant += number->getSExtValue();
-    index = other ? builder.CreateAdd(inner, other) : inner;
-  }
-  return {index, constant};
+  const APInt* number = nullptr;
+  Value *left = nullptr, *right = nullptr;
+  if (depth == deepest_split || !match(index, m_AddLike(m_Value(left), m_Value(right))))
+    return {index, 0};
+  const auto [left_rest, left_constant] = peel_constant(builder, left, depth + 1);
+  if (match(right, m_APInt(number)) && number->getSignificantBits() <= most_bits)
+    return {left_rest, left_constant + number->getSExtValue()};
+  const auto [right_rest, right_constant] = peel_constant(builder, right, depth + 1);
+  if (left_rest == left && right_rest == right)
+    return {index, 0};
+  return {builder.CreateAdd(left_rest, right_rest), left_constant + right_constant};
 }
 
 /// The bytes that some steps add to a pointer.

@@ -39,7 +39,7 @@ void split(const Loop& loop) {
   IRBuilder<> builder(branch);
   Value* const leaves = branch->getSuccessor(0) == exit ? branch->getCondition()
                                                         : builder.CreateNot(branch->getCondition());
-  builder.CreateCondBr(call_special(builder, Special::any, leaves), parting, first_header);
+  builder.CreateCondBr(call_perhaps(builder, leaves), parting, first_header);
   branch->eraseFromParent();
   builder.SetInsertPoint(parting);
   builder.CreateCondBr(leaves, exit, header);

@@ -3,6 +3,7 @@
 
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Instructions.h>
+#include <llvm/IR/IntrinsicInst.h>
 
 namespace weft::compiler::cpu {
 namespace {
@@ -24,6 +25,23 @@ void narrow_if_local(Atomic& atomic) {
     atomic.setSyncScopeID(SyncScope::SingleThread);
 }
 
+/// Kernels for GPUs keep a compiler from recomputing an index in this way. A constant or a counter
+/// stays volatile, since that is how a program asks for a loop that takes time.
+void make_plain_if_set_once(AllocaInst& variable) {
+  unsigned stores = 0;
+  for (const User* user : variable.users()) {
+    const auto* store = dyn_cast<StoreInst>(user);
+    if (store ? isa<Constant, AllocaInst>(store->getValueOperand()) || ++stores > 1
+              : !isa<LoadInst, LifetimeIntrinsic>(user))
+      return;
+  }
+  for (User* user : variable.users())
+    if (auto* load = dyn_cast<LoadInst>(user))
+      load->setVolatile(false);
+    else if (auto* store = dyn_cast<StoreInst>(user))
+      store->setVolatile(false);
+}
+
 } // namespace
 
 void relax_memory_order(Function& function) {
@@ -35,6 +53,8 @@ void relax_memory_order(Function& function) {
         load->setMetadata(LLVMContext::MD_invariant_load, MDNode::get(context, {}));
     } else if (auto* store = dyn_cast<StoreInst>(&instruction)) {
       make_plain_if_local(*store);
+    } else if (auto* variable = dyn_cast<AllocaInst>(&instruction)) {
+      make_plain_if_set_once(*variable);
     } else if (auto* update = dyn_cast<AtomicRMWInst>(&instruction)) {
       narrow_if_local(*update);
     } else if (auto* exchange = dyn_cast<AtomicCmpXchgInst>(&instruction)) {

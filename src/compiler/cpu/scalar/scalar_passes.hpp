@@ -7,7 +7,8 @@ namespace weft::compiler::cpu {
 
 /// One thread runs a whole group, so its fences and its atomic or volatile stores to local memory
 /// become plain. Its other local atomics get the single-thread scope: they still run one lane at a
-/// time. Loads from constant memory are marked invariant.
+/// time. Loads from constant memory are marked invariant. A volatile private variable that is set
+/// once, and whose address goes nowhere, becomes plain, since nothing else can see it.
 void relax_memory_order(llvm::Function& function);
 
 /// The same for atomic and volatile loads from local memory. They must stay as they are until the
@@ -25,8 +26,8 @@ bool unroll_loops(llvm::Function& function);
 /// Where a loop stores to one place, perhaps only in some trips, makes just the last store, after
 /// it.
 ///
-///     for (...) if (c) *p = v;      for (...) if (c) { last = v; any = true; }  if (any) *p =
-///     last;
+///     for (...) if (c) *p = v;      for (...) if (c) { last = v; any = true; }
+///                                   if (any) *p = last;
 ///
 /// The loop's other accesses are plain and in other alias scopes, so the work-item cannot tell, and
 /// it meets no other work-item there. Nothing is stored that was not before. Returns whether there

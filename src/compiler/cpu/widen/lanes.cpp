@@ -61,12 +61,25 @@ Value* put_together(IRBuilderBase& builder, Type* type, ArrayRef<Value*> leaves)
 
 Lanes::Lanes(Function& region, const WidenOptions& options)
     : options_(options), shapes_(region, options.layout.width), builder_(region.getContext()),
-      prefetcher_(region, builder_), verifies_(makes_claims(region)) {
-  if (options.layout.parts > 1)
-    per_part_ = find_per_part_values(region, shapes_, options.layout.part_dimension);
+      prefetcher_(region, builder_, options.profile.prefetch_bytes),
+      verifies_(makes_claims(region)) {
+  for (const unsigned axis : {0, 1})
+    if (options.layout.parts[axis] > 1)
+      per_part_[axis] = find_per_part_values(region, shapes_, axis);
 }
 
-void Lanes::select(const BasicBlock& block, unsigned part) {
+SmallVector<Part, 8> Lanes::parts(const Value* value) const {
+  const auto along = [&](unsigned axis) {
+    return seq(changes(value, axis) ? options_.layout.parts[axis] : 1);
+  };
+  SmallVector<Part, 8> all;
+  for (const unsigned y : along(1))
+    for (const unsigned x : along(0))
+      all.push_back({x, y});
+  return all;
+}
+
+void Lanes::select(const BasicBlock& block, Part part) {
   mask_ = mask_of(block);
   part_ = part;
 }
@@ -128,8 +141,21 @@ Value* Lanes::in_lane(Value* value, Value* lane) {
 }
 
 Value* Lanes::part_is_running(const Value* user) {
-  return mask_ && parts(mask_) > 1 && parts(user) > 1 ? builder_.CreateIsNotNull(to_bits(mask()))
-                                                      : nullptr;
+  const auto tells_apart = [&](unsigned axis) {
+    return mask_ && changes(mask_, axis) && changes(user, axis);
+  };
+  if (!tells_apart(0) && !tells_apart(1))
+    return nullptr;
+  const Part own = part_;
+  Value* running = nullptr;
+  for (const Part& part : parts(mask_)) {
+    if ((tells_apart(0) && part[0] != own[0]) || (tells_apart(1) && part[1] != own[1]))
+      continue;
+    part_ = part;
+    running = running ? builder_.CreateOr(running, mask()) : mask();
+  }
+  part_ = own;
+  return builder_.CreateIsNotNull(to_bits(running));
 }
 
 Value* Lanes::all_of(Value* mask) {
@@ -138,12 +164,10 @@ Value* Lanes::all_of(Value* mask) {
 }
 
 /// LLVM 22's InstCombine makes invalid code of two vectors of addresses that have a scalar base in
-/// common. The fence hides where the numbers come from, and costs no instruction.
+/// common. The fence hides where the numbers come from.
 Value* Lanes::as_numbers(Value* pointers) {
-  Type* const numbers = vector_type(builder_.getInt64Ty());
-  Type* const reals = vector_type(builder_.getDoubleTy());
-  Value* const bits = builder_.CreateBitCast(builder_.CreatePtrToInt(pointers, numbers), reals);
-  return builder_.CreateBitCast(builder_.CreateArithmeticFence(bits, reals), numbers);
+  return behind_fence(builder_,
+                      builder_.CreatePtrToInt(pointers, vector_type(builder_.getInt64Ty())));
 }
 
 Value* Lanes::are_equal(Value* first, Value* second) {

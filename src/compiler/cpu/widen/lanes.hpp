@@ -14,10 +14,13 @@ Values take_apart(llvm::IRBuilderBase& builder, llvm::Value* value);
 llvm::Value* put_together(llvm::IRBuilderBase& builder, llvm::Type* type,
                           llvm::ArrayRef<llvm::Value*> leaves);
 
+/// The place of a part in its layout, in x and in y.
+using Part = std::array<unsigned, 2>;
+
 /// What the values of a region have become in the function that is being widened from it.
 ///
 /// A value with an exact shape becomes its base, a scalar. Any other becomes one vector for
-/// each of its leaves. Either exists once, or once for each part.
+/// each of its leaves. Either exists once for all the parts that agree on it.
 class Lanes {
 public:
   Lanes(llvm::Function& region, const WidenOptions& options);
@@ -26,9 +29,8 @@ public:
   unsigned width() const { return options_.layout.width; }
   const Shape& shape(const llvm::Value* value) const { return shapes_[value]; }
   const Shapes& shapes() const { return shapes_; }
-  unsigned parts(const llvm::Value* value) const {
-    return per_part_.contains(value) ? options_.layout.parts : 1;
-  }
+  /// Those that make a value: along an axis on which it does not change, only the first.
+  llvm::SmallVector<Part, 8> parts(const llvm::Value* value) const;
   llvm::IRBuilder<>& builder() { return builder_; }
   Prefetcher& prefetcher() { return prefetcher_; }
   llvm::Type* vector_type(llvm::Type* leaf) const {
@@ -41,7 +43,7 @@ public:
   void define_bundle(const llvm::Value* value, llvm::Value* bundle);
 
   /// Chooses the block whose mask applies, and the part that everything below refers to.
-  void select(const llvm::BasicBlock& block, unsigned part);
+  void select(const llvm::BasicBlock& block, Part part);
   void define_scalar(const llvm::Value* value, llvm::Value* scalar);
   void define_vectors(const llvm::Value* value, Values vectors);
 
@@ -57,8 +59,8 @@ public:
 
   /// Null if all lanes are running.
   llvm::Value* mask() { return mask_ ? vector(mask_) : nullptr; }
-  /// Null if some lane of this part is sure to be running, which is so for any that `user` serves
-  /// unless it is made for each part.
+  /// Whether any lane runs in the parts that this copy of `user` serves. Null if that is sure,
+  /// because the block runs.
   llvm::Value* part_is_running(const llvm::Value* user);
   llvm::Value* to_bits(llvm::Value* mask) {
     return builder_.CreateBitCast(mask, builder_.getIntNTy(width()));
@@ -77,17 +79,22 @@ public:
                        bool unrolled);
 
 private:
-  using Key = std::pair<const llvm::Value*, unsigned>;
+  using Key = std::tuple<const llvm::Value*, unsigned, unsigned>;
 
-  Key key(const llvm::Value* value) const { return {value, parts(value) > 1 ? part_ : 0}; }
+  bool changes(const llvm::Value* value, unsigned axis) const {
+    return per_part_[axis].contains(value);
+  }
+  Key key(const llvm::Value* value) const {
+    return {value, changes(value, 0) ? part_[0] : 0, changes(value, 1) ? part_[1] : 0};
+  }
   Values spread(llvm::Value* first, const Offsets& offsets);
 
   const WidenOptions& options_;
   Shapes shapes_;
-  llvm::DenseSet<const llvm::Value*> per_part_;
+  std::array<llvm::DenseSet<const llvm::Value*>, 2> per_part_;
   llvm::IRBuilder<> builder_;
   llvm::Value* mask_ = nullptr;
-  unsigned part_ = 0;
+  Part part_{};
   llvm::DenseMap<Key, llvm::Value*> scalars_;
   llvm::DenseMap<Key, Values> vectors_;
   Prefetcher prefetcher_;
@@ -96,9 +103,17 @@ private:
 
 /// Each returns false, having emitted nothing, if the instruction must run one lane at a time.
 bool widen_operation(Lanes& lanes, llvm::Instruction& instruction);
-bool widen_access(Lanes& lanes, llvm::Instruction& access);
 bool widen_call(Lanes& lanes, llvm::CallInst& call);
+/// This one emits all the parts.
+bool widen_access(Lanes& lanes, llvm::Instruction& access);
 void widen_atomic(Lanes& lanes, llvm::AtomicRMWInst& update);
+
+/// A scalar that is true if the condition holds in a lane of any part, and seldom otherwise.
+///
+/// A value with an exact shape is compared only at its lowest and its highest lane, as scalars.
+/// Unless it wraps between those, which counts as true, the others lie between them.
+llvm::Value* perhaps_in_any_lane(Lanes& lanes, const llvm::BasicBlock& block,
+                                 llvm::Value* condition);
 
 /// Computes an exact value whose operands differ between lanes again, as a plain vector, and
 /// asserts that it is its base plus its offsets, along with the facts from which that was derived.

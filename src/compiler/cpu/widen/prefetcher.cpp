@@ -6,14 +6,15 @@ namespace weft::compiler::cpu {
 
 using namespace llvm;
 
-Prefetcher::Prefetcher(Function& region, IRBuilderBase& builder) : builder_(builder) {
+Prefetcher::Prefetcher(Function& region, IRBuilderBase& builder, int64_t distance)
+    : builder_(builder), distance_(distance) {
   cycles_.compute(region);
 }
 
 void Prefetcher::follow(const Instruction& access, Value* first, int64_t bytes) {
-  constexpr int64_t line = 64, nearby = 256, distance = 2048;
+  constexpr int64_t line = 64, nearby = 256;
   // A loop usually reuses its data, and has no load to spare.
-  if (getLoadStoreAddressSpace(&access) != global_space || bytes > 8 * line ||
+  if (distance_ == 0 || getLoadStoreAddressSpace(&access) != global_space || bytes > 8 * line ||
       cycles_.getCycle(access.getParent()))
     return;
   APInt offset(64, nearby / 2);
@@ -21,7 +22,7 @@ void Prefetcher::follow(const Instruction& access, Value* first, int64_t bytes) 
       first->stripAndAccumulateConstantOffsets(access.getDataLayout(), offset, true);
   if (!streams_.insert({base, divideFloorSigned(offset.getSExtValue(), nearby)}).second)
     return;
-  for (int64_t ahead = distance; ahead < distance + bytes; ahead += line)
+  for (int64_t ahead = distance_; ahead < distance_ + bytes; ahead += line)
     builder_.CreateIntrinsic(Intrinsic::prefetch, first->getType(),
                              {builder_.CreatePtrAdd(first, builder_.getInt64(ahead)),
                               builder_.getInt32(0), builder_.getInt32(3), builder_.getInt32(1)});

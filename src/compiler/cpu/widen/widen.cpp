@@ -3,6 +3,8 @@
 #include "compiler/cpu/widen/lanes.hpp"
 
 #include "compiler/common/call_graph.hpp"
+#include "compiler/cpu/widen/keep_records.hpp"
+#include "compiler/cpu/widen/transpositions.hpp"
 #include <llvm/ADT/PostOrderIterator.h>
 #include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/IR/IntrinsicInst.h>
@@ -30,7 +32,9 @@ public:
       builder_.SetInsertPoint(starts_[block]);
       for (Instruction& instruction : *block) {
         builder_.SetCurrentDebugLocation(instruction.getDebugLoc());
-        for (unsigned part = 0; part < lanes_.parts(&instruction); ++part) {
+        if (isa<LoadInst, StoreInst>(instruction) && widen_access(lanes_, instruction))
+          continue;
+        for (const Part& part : lanes_.parts(&instruction)) {
           lanes_.select(*block, part);
           emit(instruction);
         }
@@ -60,16 +64,16 @@ private:
         lanes_.define_bundle(&original, &copy);
         continue;
       }
-      const unsigned step = &original == item             ? layout_.items_per_part
-                            : layout_.part_dimension == 0 ? layout_.width
-                                                          : 1;
-      for (unsigned part = 0; part < lanes_.parts(&original); ++part) {
+      const Part stride =
+          &original == item ? Part{layout_.width, layout_.items_per_row} : Part{layout_.width, 1};
+      for (const Part& part : lanes_.parts(&original)) {
         lanes_.select(region_.front(), part);
+        const unsigned distance = part[0] * stride[0] + part[1] * stride[1];
         lanes_.define_scalar(
-            &original,
-            part == 0 ? &copy
-                      : builder_.CreateAdd(&copy, ConstantInt::get(copy.getType(), part * step), "",
-                                           true, true));
+            &original, distance == 0
+                           ? &copy
+                           : builder_.CreateAdd(&copy, ConstantInt::get(copy.getType(), distance),
+                                                "", true, true));
       }
     }
   }
@@ -79,8 +83,6 @@ private:
       return emit_special(special, cast<CallInst>(instruction));
     if (isa<PHINode>(instruction))
       return emit_phi(instruction);
-    if (isa<LoadInst, StoreInst>(instruction) && widen_access(lanes_, instruction))
-      return;
     if (helper_of(instruction) && widen_call(lanes_, cast<CallInst>(instruction)))
       return;
     if (isa<ReturnInst>(instruction) && instruction.getNumOperands() != 0) {
@@ -106,7 +108,7 @@ private:
   }
 
   void connect(PHINode& phi) {
-    for (unsigned part = 0; part < lanes_.parts(&phi); ++part) {
+    for (const Part& part : lanes_.parts(&phi)) {
       lanes_.select(*phi.getParent(), part);
       const auto forms = [&](Value* value) {
         return lanes_.shape(&phi).is_exact() ? Values{lanes_.scalar(value)} : lanes_.vectors(value);
@@ -184,6 +186,8 @@ private:
     const Shape& shape = lanes_.shape(operand);
     if (special == Special::any)
       lanes_.define_scalar(&call, any(call));
+    else if (special == Special::first)
+      lanes_.define_scalar(&call, in_first_lane(operand));
     else if (special == Special::ballot)
       lanes_.define_scalar(&call, ballot(operand));
     else if (special == Special::shuffle)
@@ -197,10 +201,15 @@ private:
     else if (shape.kind == Shape::varying)
       define_either(call, special == Special::follows ? builder_.getFalse() : operand);
     else if (special == Special::settled)
-      lanes_.define_scalar(&call,
-                           builder_.CreateExtractElement(lanes_.vector(operand), uint64_t{0}));
+      lanes_.define_scalar(&call, in_first_lane(operand));
     else
       lanes_.define_vectors(&call, {follows(operand)});
+  }
+
+  Value* in_first_lane(Value* value) {
+    return lanes_.shape(value).is_exact()
+               ? lanes_.scalar(value)
+               : builder_.CreateExtractElement(lanes_.vector(value), uint64_t{0});
   }
 
   void claim(CallInst& call) {
@@ -226,8 +235,10 @@ private:
 
   Value* any(CallInst& call) {
     Value* const mask = call.getArgOperand(0);
+    if (may_overstate(call))
+      return perhaps_in_any_lane(lanes_, *call.getParent(), mask);
     Value* some = nullptr;
-    for (unsigned part = 0; part < lanes_.parts(mask); ++part) {
+    for (const Part& part : lanes_.parts(mask)) {
       lanes_.select(*call.getParent(), part);
       some = some ? builder_.CreateOr(some, lanes_.scalar_if_uniform(mask))
                   : lanes_.scalar_if_uniform(mask);
@@ -273,7 +284,10 @@ private:
 } // namespace
 
 Function* widen(Function& region, const WidenOptions& options) {
-  return Widener(region, options).run();
+  Function* const wide = Widener(region, options).run();
+  keep_records(*wide);
+  lower_transpositions(*wide, options.profile);
+  return wide;
 }
 
 } // namespace weft::compiler::cpu

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "artifact/code.hpp"
+#include "artifact/cpu_profile.hpp"
 #include "compiler/cpu/ir/item.hpp"
-#include "compiler/cpu/ir/vector_unit.hpp"
 
 #include "compiler/cpu/analysis/shapes.hpp"
 #include <llvm/ADT/DenseSet.h>
@@ -11,7 +11,7 @@ namespace weft::compiler::cpu {
 
 struct WidenOptions {
   Layout layout;
-  VectorUnit unit;
+  CpuProfile profile;
   /// The offsets in the argument block of the buffers that are only written.
   llvm::DenseSet<uint64_t> outputs;
   /// Told of each access that needs a gather or a scatter.
@@ -33,6 +33,10 @@ llvm::Function* widen(llvm::Function& region, const WidenOptions& options);
 
 /// Where masks have no registers of their own, makes them as wide as the data that they select;
 /// LLVM would pack and unpack them at every turn.
-void widen_masks(llvm::Function& function, const VectorUnit& unit);
+void widen_masks(llvm::Function& function, const CpuProfile& profile);
+
+/// The converse, for narrow integers that a loop only blends and adds, such as the count of trips
+/// beside doubles: makes them as wide as their masks. Their low bits are as they were.
+void widen_blends(llvm::Function& function, const CpuProfile& profile);
 
 } // namespace weft::compiler::cpu

@@ -3,6 +3,8 @@
 #include "compiler/cpu/analysis/windows.hpp"
 #include "compiler/cpu/widen/addresses.hpp"
 
+#include "compiler/common/lowered_kernel.hpp"
+#include "compiler/cpu/widen/transpositions.hpp"
 #include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/Analysis/VectorUtils.h>
 
@@ -11,11 +13,18 @@ namespace {
 
 using namespace llvm;
 
+/// A whole register that goes to an output, past the caches if that is too large for them.
+struct Streamed {
+  Value* value;
+  Value* address;
+};
+
 /// One load or store, for one part. Its data is a vector for each component.
 class Access {
 public:
-  Access(Lanes& lanes, Instruction& access)
-      : lanes_(lanes), builder_(lanes.builder()), access_(access),
+  /// What it adds to `streamed` is for the caller to store.
+  Access(Lanes& lanes, Instruction& access, SmallVectorImpl<Streamed>& streamed)
+      : lanes_(lanes), streamed_(streamed), builder_(lanes.builder()), access_(access),
         pointer_(getLoadStorePointerOperand(&access)), type_(getLoadStoreType(&access)),
         element_(type_->getScalarType()), components_(leaves_of(type_).size()),
         element_bytes_(access.getDataLayout().getTypeStoreSize(element_)),
@@ -70,7 +79,7 @@ private:
   /// Where lanes that are not running load and store.
   Value* harmless_address() {
     BasicBlock& entry = builder_.GetInsertBlock()->getParent()->front();
-    constexpr unsigned largest_access = 128;
+    constexpr unsigned largest_access = 256;
     const auto existing = find_if(entry, IsaPred<AllocaInst>);
     Value* const scratch =
         existing != entry.end()
@@ -149,15 +158,15 @@ private:
                [&](int64_t offset) { return offset % (components_ * element_bytes_) == 0; }))
       pack(4);
     std::optional<Windows> windows =
-        cover(offsets, element_bytes_, components_, lanes_.options().unit.register_bytes);
-    const bool slow_gaps = windows && is_store_ && !lanes_.options().unit.native_masks &&
-                           is_contained(windows->owners, -1);
+        cover(offsets, element_bytes_, components_, lanes_.options().profile.register_bytes);
+    const bool slow_gaps = windows && is_store_ && !lanes_.options().profile.native_masks &&
+                           is_contained(windows->owners, -1) && !may_write_back(*windows);
     return slow_gaps || (windows && is_store_ && mask_ && windows->overlapping) ? std::nullopt
                                                                                 : windows;
   }
 
   void prefetch(Value* first, const Windows& windows) {
-    if (lanes_.options().unit.prefetches && windows.starts.front() == 0)
+    if (windows.starts.front() == 0)
       lanes_.prefetcher().follow(access_, first,
                                  (windows.starts.back() + windows.length) * element_bytes_);
   }
@@ -196,7 +205,8 @@ private:
     const auto move = [&] {
       return is_store_ ? store_windows(first, windows) : unpack(load_windows(first, windows));
     };
-    if (!mask_ || lanes_.options().unit.native_masks || (!is_store_ && element_bytes_ >= 4))
+    if (!mask_ || lanes_.options().profile.native_masks ||
+        (is_store_ ? may_write_back(windows) : element_bytes_ >= 4))
       return move();
     return emit_choice(
         builder_, lanes_.all_of(mask_),
@@ -221,7 +231,7 @@ private:
                             : load(type, address));
     }
     if (is_dense(windows))
-      return transpose(loaded, false);
+      return transpose(builder_, loaded, Order::components);
     Value* const whole = concatenate(loaded);
     return map_to_vector<1>(seq(components_), [&](unsigned component) {
       return builder_.CreateShuffleVector(
@@ -232,78 +242,62 @@ private:
   Values store_windows(Value* first, const Windows& windows) {
     const Values values =
         is_dense(windows)
-            ? transpose(data_, true)
+            ? transpose(builder_, data_, Order::records)
             : map_to_vector<1>(seq(windows.starts.size()), [&, whole = concatenate(data_)](
                                                                size_t window) {
                 return builder_.CreateShuffleVector(
                     whole, ArrayRef(windows.owners).slice(window * windows.length, windows.length));
               });
-    const auto store_all = [&](bool past_caches) {
-      if (!past_caches)
-        prefetch(first, windows);
-      for (auto [window, start] : enumerate(windows.starts)) {
-        Value* const address = builder_.CreateConstGEP1_64(element_, first, start);
-        Value* const value = values[window];
-        if (Value* mask = window_mask(windows, window)) {
-          tag(builder_.CreateMaskedStore(value, address, Align(1), mask));
-        } else if (StoreInst* plain = store(value, address); past_caches) {
-          plain->setAlignment(Align(lanes_.options().unit.register_bytes));
-          plain->setMetadata(
-              LLVMContext::MD_nontemporal,
-              MDNode::get(access_.getContext(), ConstantAsMetadata::get(builder_.getInt32(1))));
-        }
-      }
-      return Values{};
-    };
-    return emit_choice(
-        builder_, may_stream(first, windows), [&] { return store_all(true); },
-        [&] { return store_all(false); });
+    const bool streams = may_stream(windows);
+    if (!streams)
+      prefetch(first, windows);
+    for (auto [window, start] : enumerate(windows.starts)) {
+      Value* const address = builder_.CreateConstGEP1_64(element_, first, start);
+      if (streams)
+        streamed_.push_back({values[window], address});
+      else if (Value* mask = window_mask(windows, window); mask && may_write_back(windows))
+        blend_into(address, values[window], mask);
+      else if (mask)
+        tag(builder_.CreateMaskedStore(values[window], address, Align(1), mask));
+      else
+        store(values[window], address);
+    }
+    return {};
   }
 
-  /// Whether whole aligned registers go to an output that is too large for the caches anyway.
-  Value* may_stream(Value* first, const Windows& windows) {
-    const unsigned alignment = lanes_.options().unit.register_bytes;
+  /// One thread owns the arena, and has a margin around what is in it.
+  bool may_write_back(const Windows& windows) const {
+    const auto reach =
+        (windows.starts.back() - windows.starts.front() + windows.length) * element_bytes_;
+    return !lanes_.options().profile.native_masks && std::cmp_less(reach, arena_margin) &&
+           pointer_->getType()->getPointerAddressSpace() == local_space;
+  }
+
+  /// Without masks of their own, processors take ten times as long for a masked store. What is
+  /// written back may belong to any object, so these accesses get no alias scopes.
+  void blend_into(Value* address, Value* value, Value* mask) {
+    if (Value* running = mask_ ? lanes_.part_is_running(&access_) : nullptr)
+      address = builder_.CreateSelect(running, address, harmless_address());
+    Value* const old =
+        builder_.CreateFreeze(builder_.CreateAlignedLoad(value->getType(), address, Align(1)));
+    builder_.CreateAlignedStore(builder_.CreateSelect(mask, value, old), address, Align(1));
+  }
+
+  bool may_stream(const Windows& windows) const {
+    const unsigned alignment = lanes_.options().profile.register_bytes;
     const std::optional<uint64_t> buffer = buffer_of(pointer_);
-    if (mask_ || !buffer || !lanes_.options().outputs.contains(*buffer) ||
-        is_contained(windows.owners, -1) || windows.length * element_bytes_ % alignment != 0 ||
-        any_of(windows.starts,
-               [&](int64_t start) { return start * element_bytes_ % alignment != 0; }))
-      return builder_.getFalse();
-    Value* const launch = parameter(*builder_.GetInsertBlock()->getParent(), Parameter::launch);
-    Value* const cached =
-        builder_.CreateXor(load_word(builder_, launch, offsetof(CpuLaunch, streaming)), 1);
-    return builder_.CreateIsNull(builder_.CreateAnd(
-        builder_.CreateOr(builder_.CreatePtrToInt(first, builder_.getInt64Ty()), cached),
-        alignment - 1));
+    return !lanes_.mask() && lanes_.shape(pointer_).is_exact() && buffer &&
+           lanes_.options().outputs.contains(*buffer) && !is_contained(windows.owners, -1) &&
+           windows.length * element_bytes_ % alignment == 0 &&
+           all_of(windows.starts,
+                  [&](int64_t start) { return start * element_bytes_ % alignment == 0; });
   }
 
   /// Whether the windows hold just the lanes' records, in order, and `transpose` applies.
   bool is_dense(const Windows& windows) const {
-    return components_ > 2 && isPowerOf2_32(components_) && windows.length == width_ &&
+    return components_ > 1 && isPowerOf2_32(components_) && windows.length == width_ &&
            windows.starts.size() == components_ &&
            equal(windows.owners, createInterleaveMask(width_, components_));
-  }
-
-  /// From records in order to a vector for each component, or back. Rounds of two-input shuffles
-  /// take n log n steps, where picking each result from all inputs takes n squared.
-  Values transpose(ArrayRef<Value*> inputs, bool to_records) {
-    Values vectors(inputs);
-    const size_t half = vectors.size() / 2;
-    const SmallVector<int, 16> zipped = createInterleaveMask(width_, 2);
-    for (size_t round = 1; round < vectors.size(); round *= 2) {
-      Values next(vectors.size());
-      for (size_t i = 0; i < half; ++i)
-        for (const size_t side : {0, 1}) {
-          if (to_records)
-            next[2 * i + side] = builder_.CreateShuffleVector(
-                vectors[i], vectors[half + i], ArrayRef(zipped).slice(side * width_, width_));
-          else
-            next[side * half + i] = builder_.CreateShuffleVector(vectors[2 * i], vectors[2 * i + 1],
-                                                                 createStrideMask(side, 2, width_));
-        }
-      vectors = next;
-    }
-    return vectors;
   }
 
   Value* concatenate(ArrayRef<Value*> vectors) {
@@ -313,11 +307,11 @@ private:
   /// `seldom` asks for short code rather than fast code.
   Values move_scattered(const Addresses& addresses, bool seldom) {
     pack(4);
-    const bool has_instruction =
-        element_bytes_ >= 4 && lanes_.options().unit.register_bytes >= (is_store_ ? 64 : 32);
+    const CpuProfile::Support kind =
+        is_store_ ? lanes_.options().profile.scatter : lanes_.options().profile.gather;
     const bool is_irregular = !lanes_.shape(pointer_).is_exact();
-    if (has_instruction && components_ == 1 &&
-        (seldom || mask_ || (is_irregular && lanes_.options().unit.native_masks))) {
+    if (kind != CpuProfile::Support::none && element_bytes_ >= 4 && components_ == 1 &&
+        (seldom || mask_ || (is_irregular && kind == CpuProfile::Support::fast))) {
       if (is_store_)
         tag(builder_.CreateMaskedScatter(data_[0], addresses.all(), Align(1), mask_));
       Type* const type = lanes_.vector_type(element_);
@@ -353,19 +347,20 @@ private:
                                        createSequentialMask(0, components_, padded - components_)));
     Value* const whole = concatenate(records);
     Values vectors =
-        transpose(map_to_vector<1>(seq(padded),
+        transpose(builder_,
+                  map_to_vector<1>(seq(padded),
                                    [&](unsigned i) {
                                      return builder_.CreateShuffleVector(
                                          whole, createSequentialMask(i * width_, width_, 0));
                                    }),
-                  false);
+                  Order::components);
     vectors.resize(components_);
     return vectors;
   }
 
   Values store_lanes(function_ref<Value*(unsigned)> address_of) {
     Value* const whole = isPowerOf2_32(components_)
-                             ? concatenate(transpose(data_, true))
+                             ? concatenate(transpose(builder_, data_, Order::records))
                              : builder_.CreateShuffleVector(
                                    concatenate(data_), createInterleaveMask(width_, components_));
     for (unsigned lane = 0; lane < width_; ++lane)
@@ -377,6 +372,7 @@ private:
   }
 
   Lanes& lanes_;
+  SmallVectorImpl<Streamed>& streamed_;
   IRBuilder<>& builder_;
   Instruction& access_;
   Value* pointer_;
@@ -390,6 +386,38 @@ private:
   Values data_;
 };
 
+/// One test serves all parts. With one each, LLVM would move a part's work down to its own store,
+/// and the parts would no longer overlap.
+void store_streams(Lanes& lanes, const Instruction& access, ArrayRef<Streamed> streamed) {
+  IRBuilder<>& builder = lanes.builder();
+  const unsigned alignment = lanes.options().profile.register_bytes;
+  Value* const launch = parameter(*builder.GetInsertBlock()->getParent(), Parameter::launch);
+  Value* obstacles =
+      builder.CreateXor(load_word(builder, launch, offsetof(CpuLaunch, streaming)), 1);
+  SmallPtrSet<const Value*, 8> bases;
+  for (const Streamed& each : streamed)
+    if (bases.insert(cast<GetElementPtrInst>(each.address)->getPointerOperand()).second)
+      obstacles =
+          builder.CreateOr(builder.CreatePtrToInt(each.address, builder.getInt64Ty()), obstacles);
+  const auto store_all = [&](bool past_caches) {
+    for (const auto& [value, address] : streamed) {
+      StoreInst* const store =
+          builder.CreateAlignedStore(value, address, Align(past_caches ? alignment : 1));
+      store->setAAMetadata(access.getAAMetadata());
+      if (past_caches)
+        store->setMetadata(
+            LLVMContext::MD_nontemporal,
+            MDNode::get(access.getContext(), ConstantAsMetadata::get(builder.getInt32(1))));
+      else
+        lanes.prefetcher().follow(access, address, alignment);
+    }
+    return Values{};
+  };
+  emit_choice(
+      builder, builder.CreateIsNull(builder.CreateAnd(obstacles, alignment - 1)),
+      [&] { return store_all(true); }, [&] { return store_all(false); });
+}
+
 } // namespace
 
 bool widen_access(Lanes& lanes, Instruction& access) {
@@ -401,7 +429,13 @@ bool widen_access(Lanes& lanes, Instruction& access) {
                         layout.getTypeSizeInBits(element) == layout.getTypeAllocSizeInBits(element);
   if (!is_plain && !lanes.shape(getLoadStorePointerOperand(&access)).is_uniform())
     return false;
-  Access(lanes, access).emit();
+  SmallVector<Streamed> streamed;
+  for (const Part& part : lanes.parts(&access)) {
+    lanes.select(*access.getParent(), part);
+    Access(lanes, access, streamed).emit();
+  }
+  if (!streamed.empty())
+    store_streams(lanes, access, streamed);
   return true;
 }
 

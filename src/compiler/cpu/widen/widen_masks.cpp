@@ -68,7 +68,19 @@ private:
     return isa<Constant>(mask) ? builder_.CreateSExt(mask, wide_type(mask)) : wide_.lookup(mask);
   }
 
-  /// Null unless the mask is made of other masks.
+  /// Once for all comparisons, each of which would have its result extended.
+  Value* extended(Value* narrow, bool is_signed) {
+    const IRBuilderBase::InsertPointGuard guard(builder_);
+    if (auto* definition = dyn_cast<Instruction>(narrow))
+      builder_.SetInsertPoint(*definition->getInsertionPointAfterDef());
+    else
+      builder_.SetInsertPointPastAllocas(builder_.GetInsertBlock()->getParent());
+    Value*& known = extended_[is_signed][narrow];
+    Type* const type = narrow->getType()->getWithNewBitWidth(32);
+    return known = known ? known : builder_.CreateIntCast(narrow, type, is_signed);
+  }
+
+  /// Null unless the mask is made of other masks, or of integers that are narrower than it.
   Value* rebuild(Instruction& mask) {
     if (isa<PHINode>(mask))
       return builder_.CreatePHI(wide_type(&mask), 2);
@@ -81,6 +93,14 @@ private:
       return builder_.CreateVectorSplat(
           cast<VectorType>(mask.getType())->getElementCount(),
           builder_.CreateSExt(bit, wide_type(&mask)->getScalarType()));
+    if (auto* test = dyn_cast<ICmpInst>(&mask);
+        test && test->getOperand(0)->getType()->isIntOrIntVectorTy() &&
+        test->getOperand(0)->getType()->getScalarSizeInBits() < 32 &&
+        wide_type(test)->getScalarSizeInBits() == 32)
+      return builder_.CreateSExt(
+          builder_.CreateICmp(test->getPredicate(), extended(test->getOperand(0), test->isSigned()),
+                              extended(test->getOperand(1), test->isSigned())),
+          wide_type(test));
     if (!isa<SelectInst>(mask))
       return nullptr;
     // Only the code generator follows, and its instructions know no poison.
@@ -96,14 +116,16 @@ private:
   unsigned register_bytes_;
   SmallVector<Instruction*> masks_;
   DenseMap<const Value*, Value*> wide_;
+  std::array<DenseMap<const Value*, Value*>, 2> extended_; ///< With zeros, and with the sign
 };
 
 } // namespace
 
-void widen_masks(Function& function, const VectorUnit& unit) {
-  if (unit.native_masks)
+void widen_masks(Function& function, const CpuProfile& profile) {
+  if (profile.native_masks)
     return;
-  MaskWidener(function, unit.register_bytes).run();
+  widen_blends(function, profile);
+  MaskWidener(function, profile.register_bytes).run();
   run_function_passes(function, "adce");
 }
 

@@ -1,16 +1,14 @@
-#include "compiler/common/guard_division.hpp"
 #include "compiler/common/pipeline.hpp"
 #include "compiler/cpu/analysis/divergence.hpp"
-#include "compiler/cpu/analysis/shapes.hpp"
 #include "compiler/cpu/ir/ir_tools.hpp"
 #include "compiler/cpu/prepare/vector_passes.hpp"
 
+#include "compiler/cpu/prepare/precheck.hpp"
 #include <llvm/ADT/PostOrderIterator.h>
 #include <llvm/Analysis/LoopInfo.h>
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/Dominators.h>
-#include <llvm/IR/InstIterator.h>
-#include <llvm/IR/MDBuilder.h>
+#include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/PatternMatch.h>
 
 namespace weft::compiler::cpu {
@@ -18,96 +16,6 @@ namespace {
 
 using namespace llvm;
 using namespace llvm::PatternMatch;
-
-/// A test at the start of a region, which declines unless every lane meets every condition.
-class Precheck {
-public:
-  explicit Precheck(Function& region)
-      : region_(region), body_(region.front()),
-        builder_(BasicBlock::Create(region.getContext(), "check", &region, &body_)),
-        holds_(builder_.getTrue()) {
-    builder_.SetInsertPoint(builder_.CreateBr(&body_));
-  }
-
-  /// Whether the value follows from the parameters alone.
-  bool can_hoist(const Value* value, unsigned depth = 0) {
-    const auto* instruction = dyn_cast<Instruction>(value);
-    if (!instruction || instruction->getParent() == builder_.GetInsertBlock())
-      return true;
-    if (const auto known = hoistable_.find(value); known != hoistable_.end())
-      return known->second;
-    bool result = false;
-    if (isa<LoadInst>(value))
-      result = is_contained({parameter(region_, Parameter::launch),
-                             parameter(region_, Parameter::arguments),
-                             parameter(region_, Parameter::saved)},
-                            instruction->getOperand(0)->stripInBoundsConstantOffsets());
-    else
-      result = depth < 24 &&
-               (instruction->isIntDivRem() || isSafeToSpeculativelyExecute(instruction)) &&
-               all_of(
-                   instruction->operand_values(),
-                   [&](const Value* operand) { return can_hoist(operand, depth + 1); });
-    return hoistable_[value] = result;
-  }
-
-  /// Returns a builder at a place where the value is now available.
-  IRBuilder<>& hoist(Value* value) {
-    auto* const instruction = dyn_cast<Instruction>(value);
-    if (instruction && instruction->getParent() != builder_.GetInsertBlock()) {
-      for (Value* operand : instruction->operand_values())
-        hoist(operand);
-      instruction->moveBefore(builder_.GetInsertPoint());
-      instruction->dropUBImplyingAttrsAndMetadata();
-      guard_division(*instruction);
-    }
-    return builder_;
-  }
-
-  void require(Value* condition, bool expected) {
-    Value* const met =
-        hoist(condition).CreateFreeze(expected ? condition : builder_.CreateNot(condition));
-    holds_ = builder_.CreateAnd(met, holds_);
-  }
-
-  /// Returns whether there is any condition.
-  bool finish() {
-    if (isa<Constant>(holds_))
-      return false;
-    BasicBlock* const decline = BasicBlock::Create(region_.getContext(), "decline", &region_);
-    Instruction* const jump = &*builder_.GetInsertPoint();
-    builder_.CreateCondBr(call_special(builder_, Special::any, builder_.CreateNot(holds_)), decline,
-                          &body_, MDBuilder(region_.getContext()).createBranchWeights(1, 16));
-    jump->eraseFromParent();
-    builder_.SetInsertPoint(decline);
-    builder_.CreateStore(builder_.getInt8(1), parameter(region_, Parameter::declined));
-    builder_.CreateRetVoid();
-    return true;
-  }
-
-private:
-  Function& region_;
-  BasicBlock& body_;
-  IRBuilder<> builder_;
-  Value* holds_;
-  DenseMap<const Value*, bool> hoistable_;
-};
-
-/// The integers that addresses are computed from.
-DenseSet<const Value*> find_indices(Function& region) {
-  SmallVector<const Value*> pending;
-  for (const Instruction& instruction : instructions(region))
-    if (const Value* address = getLoadStorePointerOperand(&instruction))
-      pending.push_back(address);
-  DenseSet<const Value*> indices;
-  while (!pending.empty()) {
-    const auto* value = dyn_cast<Instruction>(pending.pop_back_val());
-    if (value && value->getType()->isIntOrPtrTy() && !value->getType()->isIntegerTy(1) &&
-        !value->mayReadFromMemory() && indices.insert(value).second)
-      append_range(pending, value->operand_values());
-  }
-  return indices;
-}
 
 class Interior {
 public:
@@ -324,35 +232,6 @@ bool assume_interior(Function& region, const Layout& layout, bool ignores_groups
                       assumes ? "simplifycfg,early-cse,instcombine<no-verify-fixpoint>,early-cse"
                               : "simplifycfg,instsimplify");
   return assumes;
-}
-
-bool assume_shapes(Function& region, const Layout& layout) {
-  const Shapes shapes(region, layout.width);
-  const DenseSet<const Value*> indices = find_indices(region);
-  Precheck check(region);
-  const auto makes_guess = [&](const Instruction& instruction) {
-    return shapes[&instruction].kind == Shape::guessed && instruction.getType()->isIntegerTy() &&
-           (isa<SelectInst, MinMaxIntrinsic, SaturatingInst>(instruction) ||
-            none_of(instruction.operand_values(),
-                    [&](const Value* operand) { return shapes[operand].kind == Shape::guessed; }));
-  };
-  SmallVector<Instruction*> guesses;
-  for (BasicBlock* block : ReversePostOrderTraversal<Function*>(&region))
-    for (Instruction& instruction : *block)
-      if (indices.contains(&instruction) && makes_guess(instruction) &&
-          check.can_hoist(&instruction))
-        guesses.push_back(&instruction);
-
-  for (Instruction* guess : guesses) {
-    check.hoist(guess);
-    IRBuilder<> builder(guess->getNextNode());
-    // Poison in the first lane, which may have no use for the value, must not reach the others.
-    Value* const frozen = builder.CreateFreeze(guess);
-    guess->replaceUsesWithIf(call_special(builder, Special::settled, frozen),
-                             [&](const Use& use) { return use.getUser() != frozen; });
-    check.require(call_special(builder, Special::follows, frozen), true);
-  }
-  return check.finish();
 }
 
 } // namespace weft::compiler::cpu
