@@ -1,6 +1,7 @@
 #include "compiler/cpu/ir/ir_tools.hpp"
 
 #include <llvm/IR/InlineAsm.h>
+#include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/MDBuilder.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 
@@ -84,6 +85,11 @@ Value* behind_fence(IRBuilderBase& builder, Value* integers) {
       type->getScalarSizeInBits() == 64 ? builder.getDoubleTy() : builder.getFloatTy());
   return builder.CreateBitCast(
       builder.CreateArithmeticFence(builder.CreateBitCast(integers, reals), reals), type);
+}
+
+bool is_rotation(const Instruction& instruction) {
+  const auto* call = dyn_cast<IntrinsicInst>(&instruction);
+  return call && is_contained({Intrinsic::fshl, Intrinsic::fshr}, call->getIntrinsicID());
 }
 
 Value* load_word(IRBuilderBase& builder, Value* block, size_t offset) {

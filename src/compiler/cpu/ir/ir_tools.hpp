@@ -27,6 +27,8 @@ llvm::Value* hidden_from_llvm(llvm::IRBuilderBase& builder, llvm::Value* value);
 /// The same for a vector of 32-bit or 64-bit integers. It costs no instruction.
 llvm::Value* behind_fence(llvm::IRBuilderBase& builder, llvm::Value* integers);
 
+bool is_rotation(const llvm::Instruction& instruction);
+
 /// Loads a 64-bit field of CpuLaunch, or any other word that no kernel changes.
 llvm::Value* load_word(llvm::IRBuilderBase& builder, llvm::Value* block, size_t offset);
 

@@ -13,7 +13,7 @@ constexpr double least_gain = 0.07;
 constexpr double rows_bonus = 1.15;
 /// Code sizes above which compiling takes longer than further parts are worth.
 constexpr double largest_step = 2250;
-constexpr double largest_idle_pair = 9000;
+constexpr double largest_idle_pair = 7000;
 constexpr size_t many_regions = 32;
 constexpr unsigned cache_line_bytes = 64;
 

@@ -25,7 +25,7 @@ constexpr double shuffle = 1.3;
 constexpr double real_division = 8; ///< Or a square root
 constexpr double division_by_constant = 4;
 constexpr double integer_division = 12;
-constexpr double vector_division_factor = 3; ///< Integers are divided as reals
+constexpr double emulated_operation = 3; ///< Integers are divided as reals, and rotated by shifts
 constexpr double plain_update = 3;
 constexpr double locked_update = 30;
 constexpr double combining_lanes = 10; ///< For one atomic that serves them all
@@ -156,7 +156,9 @@ public:
       return (scalar + 1) * width_;
     if (shapes_[&instruction].is_exact())
       return scalar;
-    return (instruction.isIntDivRem() ? vector_division_factor : vector_operation) * scalar *
+    const bool is_emulated =
+        instruction.isIntDivRem() || (is_rotation(instruction) && !profile_.native_masks);
+    return (is_emulated ? emulated_operation : vector_operation) * scalar *
            std::max(registers_for(&instruction), 1U);
   }
 
