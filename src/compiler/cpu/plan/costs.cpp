@@ -150,6 +150,8 @@ public:
       return access_cost(instruction);
     if (isa<AtomicRMWInst>(instruction) && shapes_[instruction.getOperand(0)].is_uniform())
       return scalar + combining_lanes;
+    if (isa<AtomicRMWInst>(instruction))
+      return (scalar + lane_at_own_index) * width_;
     if (differs_by_nature(instruction) ||
         (instruction.isIntDivRem() && !shapes_[&instruction].is_exact() &&
          instruction.getType()->isIntegerTy(64)))

@@ -62,7 +62,8 @@ std::pair<Value*, int64_t> peel_constant(IRBuilder<>& builder, Value* index, uns
   if (match(right, m_APInt(number)) && number->getSignificantBits() <= most_bits)
     return {left_rest, left_constant + number->getSExtValue()};
   const auto [right_rest, right_constant] = peel_constant(builder, right, depth + 1);
-  if (left_rest == left && right_rest == right)
+  // An `or` is respelt even without a constant, so that it is seen to be its neighbours' sum.
+  if (left_rest == left && right_rest == right && isa<AddOperator>(index))
     return {index, 0};
   return {builder.CreateAdd(left_rest, right_rest), left_constant + right_constant};
 }
@@ -183,7 +184,7 @@ private:
     const auto [inner, number] = peel_constant(builder_, term.narrow());
     const ValueRange range = range_of(inner);
     const int64_t least = isa<SExtInst>(term.value) ? INT32_MIN : 0;
-    if (number == 0 || range.low + number < least || range.high + number > INT32_MAX)
+    if (range.low + number < least || range.high + number > INT32_MAX)
       return;
     term.value = builder_.CreateSExt(inner, builder_.getInt64Ty());
     constant_ += static_cast<uint64_t>(number) * term.scale;

@@ -38,8 +38,12 @@ void unroll_row_walks(Function& region) {
         any_of(body, [&](Instruction& instruction) { return walks_a_row(instruction, *loop); }))
       chosen.push_back(loop);
   }
+  // Each work-item should have about 16 bytes to load at once.
+  const auto is_short = [](const Instruction& load) {
+    return isa<LoadInst>(load) && load.getType()->getScalarSizeInBits() == 16;
+  };
   for (Loop* loop : chosen)
-    tools.unroll(*loop, trips, true);
+    tools.unroll(*loop, any_of(*loop->getHeader(), is_short) ? 2 * trips : trips, true);
   if (!chosen.empty())
     run_function_passes(region, "instsimplify,simplifycfg");
   for (Instruction& instruction : make_early_inc_range(instructions(region)))

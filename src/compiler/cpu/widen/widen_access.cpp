@@ -37,6 +37,9 @@ public:
     mask_ = lanes_.mask();
     if (is_store_)
       data_ = lanes_.vectors(access_.getOperand(0));
+    // LLVM moves halves one by one, and integers by shuffles.
+    if (element_->isHalfTy())
+      data_ = as_vectors_of(element_ = builder_.getInt16Ty(), data_);
 
     Values loaded;
     const std::optional<Windows> windows =
@@ -54,7 +57,7 @@ public:
       loaded = move_scattered(addresses, false);
     }
     if (!is_store_)
-      lanes_.define_vectors(&access_, loaded);
+      lanes_.define_vectors(&access_, as_vectors_of(type_->getScalarType(), loaded));
   }
 
 private:
@@ -64,6 +67,12 @@ private:
     if (isa<LoadInst>(instruction))
       instruction->copyMetadata(access_, {LLVMContext::MD_invariant_load});
     return instruction;
+  }
+
+  Values as_vectors_of(Type* leaf, Values vectors) {
+    for (Value*& vector : vectors)
+      vector = builder_.CreateBitCast(vector, lanes_.vector_type(leaf));
+    return vectors;
   }
 
   /// LLVM 22 merges a masked load into a later select by the same mask, even across a store.
@@ -342,9 +351,9 @@ private:
     const unsigned padded = PowerOf2Ceil(components_);
     SmallVector<Value*> records;
     for (unsigned lane = 0; lane < width_; ++lane)
-      records.push_back(
-          builder_.CreateShuffleVector(load(type_, address_of(lane)),
-                                       createSequentialMask(0, components_, padded - components_)));
+      records.push_back(builder_.CreateShuffleVector(
+          load(FixedVectorType::get(element_, components_), address_of(lane)),
+          createSequentialMask(0, components_, padded - components_)));
     Value* const whole = concatenate(records);
     Values vectors =
         transpose(builder_,

@@ -4,6 +4,7 @@
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/Analysis/VectorUtils.h>
 #include <llvm/IR/IntrinsicInst.h>
+#include <llvm/IR/PatternMatch.h>
 
 namespace weft::compiler::cpu {
 namespace {
@@ -62,6 +63,42 @@ Value* divide(Lanes& lanes, Instruction& division) {
     return lanes.builder().CreateBinOp(opcode, dividend, divisor);
   return (division.getType()->getIntegerBitWidth() > 32 ? divide_long : divide_as_reals)(
       lanes, opcode, dividend, divisor);
+}
+
+/// The high word of a product of two words, or null for anything else. Processors multiply the even
+/// lanes, so two such products need no 64-bit lanes.
+Value* multiply_high(Lanes& lanes, Instruction& shift) {
+  using namespace PatternMatch;
+  IRBuilder<>& builder = lanes.builder();
+  Value *left = nullptr, *right = nullptr;
+  if (!shift.getType()->isIntegerTy(64) || lanes.width() < 4 ||
+      !match(&shift, m_Shr(m_Mul(m_Value(left), m_Value(right)), m_SpecificInt(32))))
+    return nullptr;
+  const auto is_word = [&](const Value* factor) {
+    const auto* number = dyn_cast<ConstantInt>(factor);
+    return number ? number->getValue().isIntN(32)
+                  : isa<ZExtInst>(factor) &&
+                        cast<User>(factor)->getOperand(0)->getType()->isIntegerTy(32);
+  };
+  if (!is_word(left) || !is_word(right))
+    return nullptr;
+  Type* const words = lanes.vector_type(builder.getInt32Ty());
+  Type* const pairs = FixedVectorType::get(builder.getInt64Ty(), lanes.width() / 2);
+  const auto product = [&](bool odd) {
+    const auto half_of = [&](Value* factor) {
+      Value* const both = builder.CreateBitCast(
+          builder.CreateFreeze(builder.CreateTrunc(lanes.vector(factor), words)), pairs);
+      return odd ? builder.CreateLShr(both, 32) : builder.CreateAnd(both, UINT32_MAX);
+    };
+    return builder.CreateBitCast(
+        behind_fence(builder, builder.CreateMul(half_of(left), half_of(right))), words);
+  };
+  const auto high_words = map_to_vector(seq(lanes.width()), [&](unsigned lane) -> int {
+    return (lane | 1) + lane % 2 * lanes.width();
+  });
+  Value* const even = product(false);
+  return builder.CreateIntCast(builder.CreateShuffleVector(even, product(true), high_words),
+                               lanes.vector_type(shift.getType()), shift.isArithmeticShift());
 }
 
 std::optional<Values> call_intrinsic(Lanes& lanes, IntrinsicInst& call) {
@@ -143,6 +180,8 @@ std::optional<Values> widened(Lanes& lanes, Instruction& instruction) {
     return std::nullopt;
   if (instruction.isIntDivRem())
     return Values{divide(lanes, instruction)};
+  if (Value* high = multiply_high(lanes, instruction))
+    return Values{high};
   const auto address = [&](unsigned index) {
     return lanes.as_numbers(lanes.vector(instruction.getOperand(index)));
   };
