@@ -6,7 +6,8 @@ find_package(X11 REQUIRED)
 add_executable(weft-bench main.cpp measure.cpp report.cpp workloads.cpp card_workloads.cpp
   routines.cpp ../tests/gl/gl_contexts.cpp)
 target_compile_definitions(weft-bench PRIVATE CL_HPP_ENABLE_EXCEPTIONS CL_HPP_TARGET_OPENCL_VERSION=120
-  CL_HPP_MINIMUM_OPENCL_VERSION=120 WEFT_BENCH_KERNELS="${CMAKE_CURRENT_SOURCE_DIR}/kernels")
+  CL_HPP_MINIMUM_OPENCL_VERSION=120 CL_HPP_CL_1_2_DEFAULT_BUILD
+  WEFT_BENCH_KERNELS="${CMAKE_CURRENT_SOURCE_DIR}/kernels")
 target_compile_options(weft-bench PRIVATE -O1)
 target_link_libraries(weft-bench PRIVATE CLI11::CLI11 fmt::fmt-header-only OpenCL::OpenCL
   OpenGL::EGL OpenGL::GLX OpenGL::OpenGL X11::X11)

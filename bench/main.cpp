@@ -131,10 +131,10 @@ int run(int argc, char** argv) {
     return rows;
   };
   const std::vector<Row> rows = measure_all(on_gpu ? card_workloads() : workloads());
-  if (!rows.empty())
+  if (!rows.empty()) {
     print_summary(rows);
-  if (!rows.empty() && on_gpu)
     print_builds(rows);
+  }
   const std::vector<Row> routines = on_gpu ? measure_all(card_routines()) : std::vector<Row>();
   if (rows.empty() && routines.empty())
     throw std::runtime_error("--only names no kernel or family");

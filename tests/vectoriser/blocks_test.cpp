@@ -111,5 +111,24 @@ TEST_F(Blocks, AFlatIdMayBeDividedByAnyLength) {
     }
 }
 
+TEST_F(Blocks, QuotientsAreExactOnBothSidesOfWhatAFloatHolds) {
+  const Kernel k = kernel(R"(kernel void k(global uint* out, global const uint* in, uint top) {
+        uint i = get_global_id(0), d = in[i] % 4093 + 1, n = top - top % d - i % 2;
+        out[i] = n / d ^ n % d << 20 ^ mul_hi(n, in[i]);
+      })");
+  const auto in = values(512);
+  for (const cl_uint top : {9000U, (1U << 23) - 1, (1U << 24) - 1, 1U << 25, UINT32_MAX}) {
+    const auto out = filled<cl_uint>(512);
+    run(k, {512}, {}, out, in, top);
+    EXPECT_EQ(read(out),
+              table<cl_uint>(512,
+                             [&](cl_uint i) {
+                               const cl_uint d = value_at(i) % 4093 + 1, n = top - top % d - i % 2;
+                               return n / d ^ n % d << 20 ^ uint64_t { n } * value_at(i) >> 32;
+                             }))
+        << top;
+  }
+}
+
 } // namespace
 } // namespace weft::test

@@ -25,6 +25,8 @@ TEST_F(Spellings, AStencilIsTheSameWithAnyEdgeRuleAndOrderOfIds) {
       {"clamp(i, 0, n - 1)", [](int i, int n) { return std::clamp(i, 0, n - 1); }},
       {"(i = abs(i)) < n ? i : 2 * n - 2 - i",
        [](int i, int n) { return i < n ? std::abs(i) : 2 * n - 2 - i; }},
+      {"i < 0 ? -1 - i : i >= n ? 2 * n - 1 - i : i",
+       [](int i, int n) { return i < 0 ? -1 - i : std::min(i, 2 * n - 1 - i); }},
       {"(i + n) % n", [](int i, int n) { return (i + n) % n; }}};
   struct Ids {
     const char* text;

@@ -6,6 +6,7 @@
 #include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/GetElementPtrTypeIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
+#include <llvm/IR/PatternMatch.h>
 #include <llvm/Support/KnownBits.h>
 
 namespace weft::compiler::cpu {
@@ -86,13 +87,25 @@ private:
     return shape;
   }
 
+  /// A test of regular values usually goes the same way in neighbouring lanes.
+  bool is_regular_test(const Value* condition, unsigned depth = 0) const {
+    using namespace PatternMatch;
+    constexpr unsigned deepest = 4;
+    const Value *first = nullptr, *second = nullptr;
+    if (match(condition, m_ICmp(m_Value(first), m_Value(second))))
+      return shapes_[first].kind != Shape::varying && shapes_[second].kind != Shape::varying;
+    if (shapes_[condition].is_uniform() || depth == deepest)
+      return shapes_[condition].is_uniform();
+    if (match(condition, m_Not(m_Value(first))))
+      return is_regular_test(first, depth + 1);
+    return match(condition, m_LogicalOp(m_Value(first), m_Value(second))) &&
+           is_regular_test(first, depth + 1) && is_regular_test(second, depth + 1);
+  }
+
   Shape select(const SelectInst& choice) const {
     if (shapes_[choice.getCondition()].is_uniform())
       return merge(drop_begin(choice.operands()));
-    // A test of regular values usually goes the same way in neighbouring lanes.
-    const auto* test = dyn_cast<ICmpInst>(choice.getCondition());
-    if (!test || shapes_[test->getOperand(0)].kind == Shape::varying ||
-        shapes_[test->getOperand(1)].kind == Shape::varying)
+    if (!is_regular_test(choice.getCondition()))
       return varying;
     return either(shapes_[choice.getTrueValue()], shapes_[choice.getFalseValue()]);
   }

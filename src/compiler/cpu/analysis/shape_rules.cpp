@@ -141,9 +141,13 @@ Shape extension(Domain domain, Sign sign, const Shape& value, ValueRange range) 
 }
 
 Shape either(const Shape& first, const Shape& second) {
-  if (first.kind == Shape::varying || second.kind == Shape::varying ||
-      (!first.offsets.empty() && !second.offsets.empty() && first.offsets != second.offsets))
+  if (first.kind == Shape::varying || second.kind == Shape::varying)
     return varying;
+  if (!first.offsets.empty() && !second.offsets.empty() && first.offsets != second.offsets) {
+    // Inside an edge that mirrors, the lanes go forwards.
+    const int64_t one = first.offsets.back(), other = second.offsets.back();
+    return (one > 0) == (other > 0) ? varying : guess(one > 0 ? first.offsets : second.offsets);
+  }
   return guess(first.offsets.empty() ? second.offsets : first.offsets);
 }
 

@@ -7,6 +7,7 @@ namespace {
 constexpr double step_cost = 4;
 /// Work for each cycle of the longest chain, below which the processor's units idle.
 constexpr double busy_parallelism = 6;
+constexpr double starved_parallelism = 4;
 /// More parts must save this share of the work, unless the units idle.
 constexpr double least_gain = 0.07;
 /// Neighbouring rows share data, take similar paths, and meet the range's edges less often.
@@ -82,9 +83,11 @@ private:
     const double size = total_for(costs_.code, layout);
     if (would_idle(layout) && layout.part_count() == 2)
       return size <= largest_idle_pair;
-    const double tolerance = !would_idle(layout) ? 1
-                             : costs_.has_loop   ? spills_in_loop
-                                                 : spills_elsewhere;
+    const bool is_starved = !costs_.has_divergent_loop &&
+                            costs_.parallelism * layout.part_count() < starved_parallelism;
+    const double tolerance = !would_idle(layout)              ? 1
+                             : costs_.has_loop && !is_starved ? spills_in_loop
+                                                              : spills_elsewhere;
     return total_for(costs_.registers, layout) <= room_.profile.registers * tolerance &&
            size <= largest_step;
   }

@@ -27,6 +27,10 @@ public:
 
   bool run() {
     const DenseSet<const Value*> indices = find_indices(region_);
+    for (const BasicBlock& block : region_)
+      for (const PHINode& choice : block.phis())
+        if (indices.contains(&choice))
+          mark_way_forwards(choice);
     for (BasicBlock* block : ReversePostOrderTraversal<Function*>(&region_))
       for (Instruction& instruction : make_early_inc_range(*block)) {
         if (!divergence_.diverges(&instruction))
@@ -54,7 +58,8 @@ private:
     if (!divergence_.diverges(value) || isa<Argument>(value))
       return true;
     return depth < 10 &&
-           (isa<CastInst, FreezeInst>(value) || match(value, m_AddLike(m_Value(), m_Value())) ||
+           (isa<CastInst, FreezeInst>(value) || match(value, m_Not(m_Value())) ||
+            match(value, m_AddLike(m_Value(), m_Value())) ||
             match(value, m_Sub(m_Value(), m_Value())) ||
             match(value, m_Mul(m_Value(), m_Value())) ||
             match(value, m_Shl(m_Value(), m_Value()))) &&
@@ -76,6 +81,24 @@ private:
   /// A value that moves steadily across the whole range, unlike a local id.
   bool is_coordinate(const Value* value) {
     return is_affine(value) && spans_range(value) && check_.can_hoist(value);
+  }
+
+  /// 1 if the value grows with the ids, -1 if it falls, and 0 if that is not plain.
+  int direction(const Value* value, unsigned depth = 0) const {
+    const Value *first = nullptr, *second = nullptr;
+    if (!divergence_.diverges(value) || depth == 10)
+      return 0;
+    if (isa<Argument>(value))
+      return 1;
+    if (isa<CastInst, FreezeInst>(value))
+      return direction(cast<User>(value)->getOperand(0), depth + 1);
+    if (match(value, m_Not(m_Value(first))))
+      return -direction(first, depth + 1);
+    const bool subtracts = match(value, m_Sub(m_Value(first), m_Value(second)));
+    if (!subtracts && !match(value, m_AddLike(m_Value(first), m_Value(second))))
+      return 0;
+    return std::clamp(
+        direction(first, depth + 1) + (subtracts ? -1 : 1) * direction(second, depth + 1), -1, 1);
   }
 
   /// Whether the condition changes only at a few places in the range.
@@ -117,6 +140,20 @@ private:
     return left == right ? left : std::nullopt;
   }
 
+  /// An edge rule that is written with branches gives the coordinate itself on just one path.
+  void mark_way_forwards(const PHINode& choice) {
+    const auto ascends = [&](const Use& input) { return direction(input) > 0; };
+    if (loops_.isLoopHeader(choice.getParent()) || count_if(choice.incoming_values(), ascends) != 1)
+      return;
+    const BasicBlock *to = choice.getParent(),
+                     *from = choice.getIncomingBlock(*find_if(choice.incoming_values(), ascends));
+    for (; from; to = from, from = from->getSinglePredecessor()) {
+      usual_ways_[from] = from->getTerminator()->getSuccessor(0) == to;
+      if (dominators_.dominates(from, choice.getParent()))
+        return;
+    }
+  }
+
   size_t work_behind(const BranchInst& branch, unsigned successor) const {
     SmallVector<BasicBlock*> blocks;
     if (dominators_.dominates(BasicBlockEdge(branch.getParent(), branch.getSuccessor(successor)),
@@ -149,6 +186,8 @@ private:
     if (!enters && !is_edge_test(condition))
       return;
     std::optional<bool> usual = enters ? enters : usual_value(condition);
+    if (const auto way = usual_ways_.find(branch.getParent()); !enters && way != usual_ways_.end())
+      usual = way->second;
     const size_t taken = work_behind(branch, 0), other = work_behind(branch, 1);
     if (!usual && std::max(taken, other) >= 2 * std::min(taken, other))
       usual = taken > other;
@@ -202,6 +241,8 @@ private:
         !check_.can_hoist(condition))
       return;
     std::optional<bool> usual = usual_value(condition);
+    if (direction(choice.getTrueValue()) * direction(choice.getFalseValue()) < 0)
+      usual = direction(choice.getTrueValue()) > 0;
     for (const bool side : {false, true}) {
       const Value *value = choice.getOperand(side ? 1 : 2),
                   *other = choice.getOperand(side ? 2 : 1);
@@ -221,6 +262,7 @@ private:
   DominatorTree dominators_;
   LoopInfo loops_;
   unsigned first_coordinate_;
+  DenseMap<const BasicBlock*, bool> usual_ways_; ///< Of the blocks' branches
 };
 
 } // namespace

@@ -3,8 +3,8 @@
 #include "compiler/cpu/ir/loop_tools.hpp"
 #include "compiler/cpu/prepare/vector_passes.hpp"
 
-#include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/Transforms/Utils/Cloning.h>
+#include <numeric>
 
 namespace weft::compiler::cpu {
 namespace {
@@ -29,10 +29,27 @@ struct Sum {
   Slice slice;
 };
 
+/// What it takes to run: its loads count most, and more for each vector that they fill.
+size_t weight(const Value* value, const Divergence& divergence) {
+  constexpr size_t load = 2;
+  const auto* type = dyn_cast<FixedVectorType>(value->getType());
+  if (!isa<LoadInst>(value))
+    return divergence.diverges(value) && !isa<ExtractElementInst, GetElementPtrInst>(value);
+  return load * (type && divergence.diverges(value) ? type->getNumElements() : 1);
+}
+
+size_t count_carried(const Slice& slice, const Divergence& divergence) {
+  return count_if(
+      slice, [&](const Value* value) { return isa<PHINode>(value) && divergence.diverges(value); });
+}
+
 /// Takes the sum that adds least to `work`, which it joins.
-PHINode* take_nearest(SmallVectorImpl<Sum>& sums, Slice& work) {
+PHINode* take_nearest(SmallVectorImpl<Sum>& sums, Slice& work, const Divergence& divergence) {
   const auto nearest = std::ranges::min_element(sums, {}, [&](const Sum& sum) {
-    return count_if(sum.slice, [&](const Value* value) { return !work.contains(value); });
+    size_t added = 0;
+    for (const Value* value : sum.slice)
+      added += work.contains(value) ? 0 : weight(value, divergence);
+    return added;
   });
   PHINode* const result = nearest->result;
   work.insert_range(nearest->slice);
@@ -63,7 +80,7 @@ void copy_loop(BasicBlock& body, BasicBlock*& preheader, ArrayRef<PHINode*> resu
 bool split(const Loop& loop, const Divergence& divergence, unsigned width,
            const CpuProfile& profile) {
   constexpr unsigned registers_for_inputs = 4;
-  constexpr size_t most_sums = 256;
+  constexpr size_t most_sums = 256, largest_body = 2000;
   /// Of the copies together, to that of the loop: inputs are loaded again, but little else.
   constexpr double most_growth = 1.6;
   BasicBlock& body = *loop.getHeader();
@@ -83,19 +100,34 @@ bool split(const Loop& loop, const Divergence& divergence, unsigned width,
     }
   const size_t room = (profile.registers - registers_for_inputs) /
                       divideCeil(widest * width, profile.register_bytes);
-  if (room == 0 || sums.size() <= room || sums.size() > most_sums)
+  Slice whole;
+  for (const Sum& sum : sums)
+    whole.insert_range(sum.slice);
+  const size_t carried = count_carried(whole, divergence);
+  if (room == 0 || carried <= room || sums.size() > most_sums || body.size() > largest_body)
     return false;
 
-  const size_t share = divideCeil(sums.size(), divideCeil(sums.size(), room));
+  // The components of a record are best kept together, and then its inputs need one register more.
+  constexpr size_t record = 4;
+  const size_t most = room <= record ? room : alignDown(room - 1, record);
+  const size_t share =
+      std::min<size_t>(most, alignTo(divideCeil(carried, divideCeil(carried, most)), record));
+  const auto weigh = [&](const Slice& slice) {
+    return std::transform_reduce(slice.begin(), slice.end(), 0.0, std::plus(),
+                                 [&](const Value* value) { return weight(value, divergence); });
+  };
   SmallVector<SmallVector<PHINode*>> shares;
-  size_t total = 0;
+  double total = 0;
   while (!sums.empty()) {
     Slice work;
-    for (auto& own = shares.emplace_back(); own.size() < share && !sums.empty();)
-      own.push_back(take_nearest(sums, work));
-    total += work.size();
+    for (auto& own = shares.emplace_back();
+         count_carried(work, divergence) < share && !sums.empty();)
+      own.push_back(take_nearest(sums, work, divergence));
+    if (count_carried(work, divergence) > room)
+      return false;
+    total += weigh(work);
   }
-  if (static_cast<double>(total) > most_growth * static_cast<double>(body.size()))
+  if (total > most_growth * weigh(whole))
     return false;
   BasicBlock* preheader = loop.getLoopPreheader();
   for (const auto& results : drop_end(shares))

@@ -4,6 +4,7 @@
 
 #include <llvm/Analysis/ScalarEvolutionExpressions.h>
 #include <llvm/Analysis/ValueTracking.h>
+#include <llvm/IR/IntrinsicInst.h>
 #include <llvm/Transforms/Utils/LoopUtils.h>
 
 namespace weft::compiler::cpu {
@@ -57,13 +58,20 @@ unsigned size_budget(const Loop& loop, const Arrays& small_arrays) {
   };
   const auto is_id = [](const Value* value) { return isa<Argument>(value); };
 
-  bool indexes_small_array = false, has_barrier = false, splits_ids = false;
+  const auto is_near_id = [&](const Value* value) {
+    return !is_made_from(value, is_counter) && !is_made_from(value, is_id) &&
+           is_made_from(value, [&](const Value* leaf) { return is_id(leaf) || is_counter(leaf); });
+  };
+
+  bool indexes_small_array = false, has_barrier = false, splits_ids = false, tests_edges = false;
   for (const BasicBlock* block : loop.blocks()) {
     for (const Instruction& instruction : *block) {
       has_barrier |= special_call(instruction) == Special::barrier;
       if (const Value* address = getLoadStorePointerOperand(&instruction);
           address && !loop.isLoopInvariant(address->stripInBoundsConstantOffsets()))
         indexes_small_array |= small_arrays.contains(getUnderlyingObject(address));
+      if (isa<ICmpInst, MinMaxIntrinsic>(instruction))
+        tests_edges |= is_near_id(instruction.getOperand(0));
       if (instruction.isBitwiseLogicOp() || instruction.isIntDivRem() ||
           instruction.getOpcode() == Instruction::LShr)
         for (const unsigned side : {0, 1}) {
@@ -82,7 +90,8 @@ unsigned size_budget(const Loop& loop, const Arrays& small_arrays) {
     return loop.isInnermost() ? 4000 : 1000;
   if (!loop.isInnermost())
     return 0;
-  return pragma == TM_ForcedByUser ? 1000 : 400;
+  // The interior of a stencil is found only if each tap has a test of its own.
+  return pragma == TM_ForcedByUser || tests_edges ? 1000 : 400;
 }
 
 } // namespace

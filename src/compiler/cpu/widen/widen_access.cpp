@@ -279,7 +279,8 @@ private:
     const auto reach =
         (windows.starts.back() - windows.starts.front() + windows.length) * element_bytes_;
     return !lanes_.options().profile.native_masks && std::cmp_less(reach, arena_margin) &&
-           pointer_->getType()->getPointerAddressSpace() == local_space;
+           is_contained({local_space, private_space},
+                        pointer_->getType()->getPointerAddressSpace());
   }
 
   /// Without masks of their own, processors take ten times as long for a masked store. What is

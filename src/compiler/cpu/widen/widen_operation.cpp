@@ -11,58 +11,73 @@ namespace {
 
 using namespace llvm;
 
+constexpr unsigned float_bits = 23;
+
+bool wants_quotient(Instruction::BinaryOps opcode) {
+  return opcode == Instruction::SDiv || opcode == Instruction::UDiv;
+}
+
 /// There is no vector instruction for integer division, but a double holds every 32-bit quotient
-/// closely enough to truncate to it, and a float every 16-bit one.
-Value* divide_as_reals(Lanes& lanes, Instruction::BinaryOps opcode, Value* dividend,
-                       Value* divisor) {
+/// closely enough to truncate to it, and a float every one of 23 bits.
+Value* divide_as_reals(Lanes& lanes, Instruction::BinaryOps opcode, Value* dividend, Value* divisor,
+                       unsigned bits) {
   IRBuilder<>& builder = lanes.builder();
-  Type* const type = dividend->getType();
   const bool is_signed = opcode == Instruction::SDiv || opcode == Instruction::SRem;
-  Type* const real = lanes.vector_type(type->getScalarSizeInBits() > 16 ? builder.getDoubleTy()
-                                                                        : builder.getFloatTy());
+  Type* const real =
+      lanes.vector_type(bits > float_bits ? builder.getDoubleTy() : builder.getFloatTy());
   const auto to_real = is_signed ? Instruction::SIToFP : Instruction::UIToFP;
   Value* const quotient =
       builder.CreateCast(is_signed ? Instruction::FPToSI : Instruction::FPToUI,
                          builder.CreateFDiv(builder.CreateCast(to_real, dividend, real),
                                             builder.CreateCast(to_real, divisor, real)),
-                         type);
-  const bool wants_quotient = opcode == Instruction::SDiv || opcode == Instruction::UDiv;
-  return wants_quotient ? quotient
-                        : builder.CreateSub(dividend, builder.CreateMul(quotient, divisor));
+                         dividend->getType());
+  return wants_quotient(opcode) ? quotient
+                                : builder.CreateSub(dividend, builder.CreateMul(quotient, divisor));
 }
 
-/// Ids and sizes have 64 bits, but nearly always fit in 31.
-Value* divide_long(Lanes& lanes, Instruction::BinaryOps opcode, Value* dividend, Value* divisor) {
+/// Most numbers are far smaller than their type allows: ids and sizes have 64 bits, but nearly
+/// always fit in 31. This divides in `few_bits` if those of all lanes do.
+Value* divide_small_first(Lanes& lanes, Instruction::BinaryOps opcode, Value* dividend,
+                          Value* divisor, unsigned few_bits) {
   IRBuilder<>& builder = lanes.builder();
   Type* const type = dividend->getType();
+  const bool is_long = type->getScalarSizeInBits() > 32;
   // A running lane may hold poison that it never uses, which must not decide for the others.
   dividend = builder.CreateFreeze(dividend);
-  if (Value* mask = lanes.mask()) {
+  if (Value* mask = lanes.mask(); mask && is_long) {
     dividend = builder.CreateSelect(mask, dividend, Constant::getNullValue(type));
     divisor = builder.CreateSelect(mask, divisor, ConstantInt::get(type, 1));
   }
-  const auto narrow = [&] {
+  const auto small = [&] {
     Type* const words = lanes.vector_type(builder.getInt32Ty());
-    const bool wants_quotient = opcode == Instruction::SDiv || opcode == Instruction::UDiv;
     return Values{builder.CreateZExt(
-        divide_as_reals(lanes, wants_quotient ? Instruction::SDiv : Instruction::SRem,
-                        builder.CreateTrunc(dividend, words), builder.CreateTrunc(divisor, words)),
+        divide_as_reals(lanes, wants_quotient(opcode) ? Instruction::SDiv : Instruction::SRem,
+                        builder.CreateTrunc(dividend, words), builder.CreateTrunc(divisor, words),
+                        few_bits),
         type)};
   };
-  Value* const fit =
-      builder.CreateICmpULE(builder.CreateOr(dividend, divisor), ConstantInt::get(type, INT32_MAX));
-  return emit_choice(builder, lanes.all_of(fit), narrow,
-                     [&] { return Values{builder.CreateBinOp(opcode, dividend, divisor)}; })[0];
+  const auto large = [&] {
+    return Values{is_long ? builder.CreateBinOp(opcode, dividend, divisor)
+                          : divide_as_reals(lanes, opcode, dividend, divisor, 32)};
+  };
+  Value* too_large = builder.CreateIsNotNull(
+      builder.CreateAnd(builder.CreateOr(dividend, divisor),
+                        APInt::getBitsSetFrom(type->getScalarSizeInBits(), few_bits)));
+  if (Value* mask = lanes.mask(); mask && !is_long)
+    too_large = builder.CreateLogicalAnd(mask, too_large);
+  return emit_choice(builder, builder.CreateIsNull(lanes.to_bits(too_large)), small, large)[0];
 }
 
 Value* divide(Lanes& lanes, Instruction& division) {
   Value *dividend = lanes.vector(division.getOperand(0)),
         *divisor = lanes.vector(division.getOperand(1));
   const auto opcode = static_cast<Instruction::BinaryOps>(division.getOpcode());
+  const unsigned bits = division.getType()->getIntegerBitWidth();
   if (isSafeToSpeculativelyExecute(&division))
     return lanes.builder().CreateBinOp(opcode, dividend, divisor);
-  return (division.getType()->getIntegerBitWidth() > 32 ? divide_long : divide_as_reals)(
-      lanes, opcode, dividend, divisor);
+  return bits < 32
+             ? divide_as_reals(lanes, opcode, dividend, divisor, bits)
+             : divide_small_first(lanes, opcode, dividend, divisor, bits > 32 ? 31 : float_bits);
 }
 
 /// The high word of a product of two words, or null for anything else. Processors multiply the even
