@@ -8,7 +8,7 @@ target_link_libraries(weft-random-kernels PRIVATE weft_test_support fmt::fmt-hea
 # The host must round each operation by itself.
 target_compile_options(weft-random-kernels PRIVATE -ffp-contract=off)
 set_source_files_properties(main.cpp statements.cpp expressions.cpp generate.cpp print.cpp ways.cpp
-                            functions.cpp detours.cpp spelling.cpp spirv.cpp
+                            blocks.cpp functions.cpp detours.cpp spelling.cpp spirv.cpp
                             PROPERTIES COMPILE_OPTIONS -O0)
 add_dependencies(weft-random-kernels weft_mock_cuda weft_mock_nvml weft-clang-spirv)
 
@@ -32,6 +32,8 @@ weft_random_slice(avx512 avx512 3000 200)
 weft_random_slice(avx2 avx2 4000 150)
 weft_random_slice(sse4 sse4 5000 50)
 weft_random_slice(scalar scalar 6000 50)
+weft_random_slice(blocks blocks 30000 150 --unverified)
+weft_random_slice(blocks-verified blocks 31000 50)
 weft_random_slice(hot hot 7000 50)
 weft_random_slice(variants variants 8000 10)
 weft_random_slice(checker checker 9000 400)

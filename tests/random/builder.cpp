@@ -33,6 +33,30 @@ Expression query(Query which, unsigned dimension) {
               3 * static_cast<Word>(which) + dimension);
 }
 
+Statement assign(const Expression& variable, Expression value) {
+  return {Action::assign,
+          static_cast<unsigned>(variable.number),
+          0,
+          {converted(variable.type, std::move(value))}};
+}
+
+Statement store(Expression pointer, Expression value) {
+  const Type type = pointer.type.scalar().vector(value.type.width);
+  return {Action::store, 0, 0, {std::move(pointer), converted(type, std::move(value))}};
+}
+
+Statement only_if(Expression condition, Block block) {
+  return {Action::branch, 0, 0, {std::move(condition)}, {std::move(block), {}}};
+}
+
+Statement counted(const Expression& counter, Expression end, Expression step, Block body) {
+  return {Action::loop,
+          0,
+          0,
+          {binary(Op::less, counter, std::move(end))},
+          {std::move(body), {assign(counter, binary(Op::add, counter, std::move(step)))}}};
+}
+
 Builder::Builder(uint32_t seed, const Wishes& wishes)
     : program{.seed = seed, .sub_group_size = wishes.sub_group_size, .launches = {{}}},
       wishes(wishes), random_(seed) {}

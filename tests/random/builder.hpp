@@ -17,6 +17,7 @@ struct Wishes {
   bool many_launches = false; ///< Enough different ones to use up a kernel's variants
   bool mergeable = false;     ///< Enough groups for a GPU to merge them, and a launch for each form
   bool huge_memory = false;   ///< A buffer may have more than 2 GiB
+  bool blocks = false;        ///< See blocks.hpp
   bool divides_by_zero = true;
   bool has_own_sub_groups = false; ///< The kernel requires their size, which is at most the usual
   bool calls = false;              ///< Parts of the kernel lie in other functions
@@ -29,6 +30,11 @@ Expression binary(Op op, Expression first, Expression second);
 Expression binary(Op op, Expression first, int64_t second);
 Expression converted(Type type, Expression value);
 Expression query(Query which, unsigned dimension = 0);
+
+Statement assign(const Expression& variable, Expression value);
+Statement store(Expression pointer, Expression value);
+Statement only_if(Expression condition, Block block);
+Statement counted(const Expression& counter, Expression end, Expression step, Block body);
 
 class Builder {
 public:

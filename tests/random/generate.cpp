@@ -4,6 +4,7 @@
 #include "evaluate.hpp"
 #include "statements.hpp"
 
+#include "blocks.hpp"
 #include <algorithm>
 #include <bit>
 
@@ -235,6 +236,12 @@ Program generate(uint32_t seed, const Wishes& wishes) {
                                                                : 20));
   if (!b.has_exact_floats)
     b.program.body.insert(b.program.body.begin(), approximate_store(b));
+  if (wishes.blocks) {
+    // Mostly alone, since a long kernel gets few parts.
+    if (b.chance(70))
+      b.program.body.clear();
+    b.program.body.push_back({Action::scope, 0, 0, {}, {blocked_statements(b, most_items)}});
+  }
   add_launches(b);
 
   for (;;) {

@@ -11,30 +11,6 @@ constexpr unsigned deepest_nest = 3;
 
 const Statement barrier{.action = Action::barrier};
 
-Statement assign(const Expression& variable, Expression value) {
-  return {Action::assign,
-          static_cast<unsigned>(variable.number),
-          0,
-          {converted(variable.type, std::move(value))}};
-}
-
-Statement store(Expression pointer, Expression value) {
-  const Type type = pointer.type.scalar().vector(value.type.width);
-  return {Action::store, 0, 0, {std::move(pointer), converted(type, std::move(value))}};
-}
-
-Statement only_if(Expression condition, Block block) {
-  return {Action::branch, 0, 0, {std::move(condition)}, {std::move(block), {}}};
-}
-
-Statement counted(const Expression& counter, Expression end, Expression step, Block body) {
-  return {Action::loop,
-          0,
-          0,
-          {binary(Op::less, counter, std::move(end))},
-          {std::move(body), {assign(counter, binary(Op::add, counter, std::move(step)))}}};
-}
-
 /// Mixes a value into a variable, so that later assignments do not hide it.
 Statement mix(const Expression& variable, Expression value) {
   return assign(variable, binary(variable.type.is_integer() ? Op::bit_xor : Op::add, variable,
