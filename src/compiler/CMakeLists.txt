@@ -35,6 +35,7 @@ target_link_libraries(weft_shared_llvm INTERFACE ${WEFT_CLANG_LIBRARY} LLVM)
 weft_compiler_library(weft_compiler_common common ${WEFT_LLD_ELF} ${WEFT_LLD_COMMON} z zstd)
 weft_compiler_library(weft_compiler_cpu cpu weft_compiler_common)
 weft_compiler_library(weft_compiler_check check weft_compiler_cpu)
+weft_compiler_library(weft_compiler_chains chains weft_compiler_common)
 weft_compiler_library(weft_compiler_ptx ptx weft_compiler_common)
 weft_compiler_library(weft_compiler_frontend frontend weft_compiler_common ${WEFT_SPIRV_TOOLS})
 
@@ -45,7 +46,7 @@ target_link_libraries(weft-pack PRIVATE weft_compiler_common LLVM)
 set_target_properties(weft-pack PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
 
 add_library(weft_compiler_serve STATIC serve.cpp)
-target_link_libraries(weft_compiler_serve PUBLIC weft_compiler_frontend weft_compiler_cpu
+target_link_libraries(weft_compiler_serve PUBLIC weft_compiler_frontend weft_compiler_cpu weft_compiler_chains
                                                  weft_compiler_check weft_compiler_ptx weft_builtins)
 weft_compile_with_llvm(weft_compiler_serve)
 

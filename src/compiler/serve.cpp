@@ -1,5 +1,7 @@
 #include "compiler/serve.hpp"
 
+#include "compiler/chains/find_reach.hpp"
+#include "compiler/chains/join_kernels.hpp"
 #include "compiler/check/backend.hpp"
 #include "compiler/common/compile_error.hpp"
 #include "compiler/common/diagnostics.hpp"
@@ -35,29 +37,45 @@ BuildReply build_and_keep(const BuildRequest& request) {
   return reply;
 }
 
-KernelCode generate(CodeRequest request) {
+KernelCode run_back_end(LoweredKernel kernel, const CodeRequest& request) {
+  const auto back_end = request.target.kind == Target::Kind::ptx ? ptx::generate : cpu::generate;
+  return back_end(std::move(kernel), request);
+}
+
+KernelCode generate_kernel(llvm::LLVMContext& context, CodeRequest request) {
+  KeptProgram* const program = request.module.empty() ? kept_programs().find(request.module_digest)
+                                                      : &kept_programs().add(request.module);
+  if (!program)
+    return {.needs_module = true};
+  request.module = program->extract(request.kernel);
+  if (request.target.debugged || request.target.checked)
+    return check::generate(context, request);
+  LoweredKernel kernel = lower_kernel(context, request);
+  Reach reach = chains::find_reach(kernel);
+  KernelCode code = run_back_end(std::move(kernel), request);
+  code.reach = std::move(reach);
+  return code;
+}
+
+KernelCode generate_kernel(llvm::LLVMContext& context, const JoinRequest& request) {
+  return run_back_end(chains::join_kernels(context, request, kept_programs()), request.code);
+}
+
+template <class SomeRequest>
+KernelCode generate(const SomeRequest& request, const Variant& variant) {
   llvm::LLVMContext context;
   std::string log;
   const LoggedDiagnostics diagnostics(context, log);
   KernelCode code;
   try {
-    KeptProgram* const program = request.module.empty()
-                                     ? kept_programs().find(request.module_digest)
-                                     : &kept_programs().add(request.module);
-    if (!program)
-      return {.needs_module = true};
-    request.module = program->extract(request.kernel);
-    const auto back_end = request.target.kind == Target::Kind::ptx ? ptx::generate : cpu::generate;
-    code = request.target.debugged || request.target.checked
-               ? check::generate(context, request)
-               : back_end(lower_kernel(context, request), request);
+    code = generate_kernel(context, request);
   } catch (const CompileError& error) {
     code.log = std::string(error.what()) + "\n";
   } catch (const std::system_error& error) {
     code.log = fmt::format("error: {}\n", error.what());
   }
   if (!code.ir.empty())
-    code.ir.insert(0, promises_of(request.variant));
+    code.ir.insert(0, promises_of(variant));
   code.log.insert(0, log);
   code.success &= !diagnostics.has_errors();
   return code;
@@ -68,7 +86,10 @@ KernelCode generate(CodeRequest request) {
 Bytes answer(const Request& request) {
   if (const auto* build_request = std::get_if<BuildRequest>(&request))
     return encode(build_and_keep(*build_request));
-  return encode(generate(std::get<CodeRequest>(request)));
+  if (const auto* join = std::get_if<JoinRequest>(&request))
+    return encode(generate(*join, join->code.variant));
+  const auto& code_request = std::get<CodeRequest>(request);
+  return encode(generate(code_request, code_request.variant));
 }
 
 } // namespace weft::compiler

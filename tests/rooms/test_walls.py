@@ -20,7 +20,7 @@ def stages(room, names, shared):
 
 
 CPU_STAGES = ["ir", "analysis", "scalar", "prepare", "widen", "plan", "emit"]
-RUNTIME_STAGES = ["device", "core", "memory", "graph", "code", "commands", "gl"]
+RUNTIME_STAGES = ["device", "core", "memory", "graph", "code", "commands", "chains", "gl"]
 
 # What a folder may include besides its own files. The longest match applies.
 MAY_INCLUDE = {
@@ -29,6 +29,7 @@ MAY_INCLUDE = {
     "src/builtins/": [],
     "src/cli/": ["runtime/code/build/", "weft/", *BASE],
     "src/compiler/": ["clang/", *LLVM, *BASE],
+    "src/compiler/chains/": BACK_END,
     "src/compiler/check/": ["compiler/cpu/", *BACK_END],
     "src/compiler/common/": ["builtins/embedded.hpp", *LLVM, *BASE],
     "src/compiler/cpu/": BACK_END,
