@@ -62,6 +62,9 @@ cl_int clGetEventInfo(cl_event handle, cl_event_info param_name, size_t size, vo
     case CL_EVENT_COMMAND_TYPE:
       return info.put<cl_command_type>(event.type());
     case CL_EVENT_COMMAND_EXECUTION_STATUS:
+      // Many programs poll without a flush.
+      if (event.status() == CL_QUEUED)
+        event.queue()->flush();
       return info.put<cl_int>(event.status());
     case CL_EVENT_REFERENCE_COUNT:
       return info.put<cl_uint>(event.references());

@@ -2,6 +2,7 @@
 #include "api/capabilities.hpp"
 #include "api/entry.hpp"
 #include "api/info.hpp"
+#include "runtime/chains/planner.hpp"
 
 using namespace weft;
 
@@ -35,7 +36,9 @@ Ref<Queue> create_queue(cl_context context_handle, cl_device_id device_handle,
   });
   check_flags(flags);
   require(!sized, CL_INVALID_VALUE, "CL_QUEUE_SIZE is only for on-device queues");
-  return make<Queue>(context, device, flags, std::move(properties));
+  Ref<Queue> queue = make<Queue>(context, device, flags, std::move(properties));
+  queue->planner = chains::make_planner(*queue);
+  return queue;
 }
 
 } // namespace
@@ -57,7 +60,10 @@ cl_int clRetainCommandQueue(cl_command_queue queue) {
 }
 
 cl_int clReleaseCommandQueue(cl_command_queue queue) {
-  return entry(queue, [&] { release_for_application(checked(queue)); });
+  return entry(queue, [&] {
+    checked(queue).flush();
+    release_for_application(checked(queue));
+  });
 }
 
 cl_int clGetCommandQueueInfo(cl_command_queue handle, cl_command_queue_info param_name, size_t size,
@@ -100,7 +106,7 @@ cl_int clSetCommandQueueProperty(cl_command_queue handle, cl_command_queue_prope
 }
 
 cl_int clFlush(cl_command_queue queue) {
-  return entry(queue, [&] { checked(queue); });
+  return entry(queue, [&] { checked(queue).flush(); });
 }
 
 cl_int clFinish(cl_command_queue handle) {

@@ -15,6 +15,8 @@ enum class SpanKind : uint8_t {
   cached_build, ///< Work that the cache saved
   kernel,
   transfer, ///< A copy or fill, also one that keeps a buffer coherent
+  chain,   ///< Launches that ran as one task. Each also has a span, with an equal share of the time
+  unfused, ///< A moment, whose name says why a launch is not fused with the one before
 };
 
 struct Span {

@@ -27,6 +27,8 @@ using Totals = std::map<std::string, Total>;
 struct DeviceTotals {
   Totals kernels;
   Totals transfers;
+  Totals chains;
+  Totals unfused;
 };
 
 uint64_t time_of(const Totals& totals) {
@@ -55,6 +57,19 @@ std::string table(std::string_view heading, const Totals& totals, size_t most_ro
                           static_cast<double>(total.bytes) / static_cast<double>(total.ns));
     text += '\n';
   }
+  return text;
+}
+
+/// For names that are sentences. The most frequent first.
+std::string list(std::string_view heading, const Totals& totals) {
+  constexpr size_t most_rows = 10;
+  std::vector<std::pair<std::string, Total>> rows(totals.begin(), totals.end());
+  std::ranges::stable_sort(rows, std::greater(), [](const auto& row) { return row.second.count; });
+  rows.resize(std::min(rows.size(), most_rows));
+  std::string text = rows.empty() ? "" : fmt::format("  {}\n", heading);
+  for (const auto& [name, total] : rows)
+    text += fmt::format("    {:>8} x {}{}\n", total.count, name,
+                        total.ns != 0 ? fmt::format(" ({})", time_text(total.ns)) : "");
   return text;
 }
 
@@ -89,12 +104,17 @@ std::string summarise(const Recording& recording) {
       return devices[std::string(span.device)].kernels[name].add(span);
     case SpanKind::transfer:
       return devices[std::string(span.device)].transfers[name].add(span);
+    case SpanKind::chain:
+      return devices[std::string(span.device)].chains[name].add(span);
+    case SpanKind::unfused:
+      return devices[std::string(span.device)].unfused[name].add(span);
     }
   });
 
   std::string text;
   for (const auto& [name, device] : devices)
     text += name + "\n" + table("kernels", device.kernels) + table("transfers", device.transfers) +
+            list("chains", device.chains) + list("not fused, because", device.unfused) +
             hint(device);
   text += "Host\n" + table("longest calls", calls, 5);
   text +=

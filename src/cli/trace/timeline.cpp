@@ -18,7 +18,8 @@ std::string microseconds(uint64_t nanoseconds) {
 }
 
 const char* category(SpanKind kind) {
-  constexpr const char* names[] = {"call", "build", "cached build", "kernel", "transfer"};
+  constexpr const char* names[] = {"call",     "build", "cached build", "kernel",
+                                   "transfer", "chain", "not fused"};
   return names[static_cast<size_t>(kind)];
 }
 
@@ -42,8 +43,10 @@ private:
   };
 
   uint32_t lane_for(const RecordedSpan& span) {
-    const std::string name =
-        fmt::format("{}: {}", span.device, span.kind == SpanKind::kernel ? "kernels" : "transfers");
+    const std::string name = fmt::format("{}: {}", span.device,
+                                         span.kind == SpanKind::kernel     ? "kernels"
+                                         : span.kind == SpanKind::transfer ? "transfers"
+                                                                           : "chains");
     std::vector<Lane>& lanes = lanes_[{span.process, name}];
     auto lane = std::ranges::find_if(
         lanes, [&](const Lane& candidate) { return candidate.busy_until_ns <= span.start_ns; });

@@ -24,7 +24,7 @@ void read_spans(const fs::path& path, const std::function<void(const RecordedSpa
   std::string text;
   for (SpanRecord record{}; file.read(reinterpret_cast<char*>(&record), sizeof record);) {
     // A failed write leaves part of a record, and what follows it means nothing.
-    if (record.name_size > longest_name || record.kind > static_cast<uint16_t>(SpanKind::transfer))
+    if (record.name_size > longest_name || record.kind > static_cast<uint16_t>(SpanKind::unfused))
       return;
     text.resize(record.name_size + record.device_size);
     if (!file.read(text.data(), static_cast<std::streamsize>(text.size())))

@@ -3,6 +3,7 @@
 #include "devices/cpu/host.hpp"
 #include "devices/cpu/launch_job.hpp"
 #include "devices/cpu/scheduler.hpp"
+#include "devices/cpu/sequence_job.hpp"
 #include "support/digest.hpp"
 #include "support/error.hpp"
 #include "support/limits.hpp"
@@ -32,10 +33,13 @@ public:
   uint64_t type() const override { return type_; }
 
   const DeviceInfo& info() override {
-    std::call_once(described_, [&] {
-      info_ = describe_();
-      scheduler_.emplace(info_, parent_);
-    });
+    // Each launch asks several times, and std::call_once is slow in a shared library.
+    if (!is_described_.load(std::memory_order_acquire))
+      std::call_once(described_, [&] {
+        info_ = describe_();
+        scheduler_.emplace(info_, parent_);
+        is_described_ = true;
+      });
     return info_;
   }
 
@@ -58,12 +62,12 @@ public:
   }
 
   Size3 choose_local_size(const KernelInfo& kernel, const Range& range) override {
+    if (!kernel.observes_groups)
+      return {1, 1, 1};
     const uint64_t width = std::max(info().target.sub_group_size, kernel.sub_group_size);
     // Whole vectors, and enough groups for every thread.
     const uint64_t items = range.global[0] * range.global[1] * range.global[2];
     uint64_t room = std::clamp<uint64_t>(items / (uint64_t{4} * info_.compute_units), width, 256);
-    if (!kernel.observes_groups)
-      room = 1;
     Size3 local{1, 1, 1};
     if (range.global[0] % width == 0 && room >= width)
       local[0] = width * largest_divisor(range.global[0] / width, room / width);
@@ -88,6 +92,8 @@ public:
     return std::make_unique<LoadedKernel>(kernel, code);
   }
 
+  bool is_brief(const Launch& launch) override { return cpu::is_brief(launch, info_); }
+
   std::optional<Ticket> submit(Task& task, std::span<const Ticket> /*after*/) noexcept override {
     scheduler().submit(task);
     return std::nullopt;
@@ -111,6 +117,7 @@ private:
   std::function<DeviceInfo()> describe_;
   Scheduler* parent_;
   std::once_flag described_;
+  std::atomic<bool> is_described_ = false;
   DeviceInfo info_;
   std::optional<Scheduler> scheduler_;
   std::atomic<uint64_t> allocated_ = 0;

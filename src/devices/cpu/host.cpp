@@ -91,6 +91,9 @@ DeviceInfo describe_host() {
   info.cache_size =
       std::max({sysconf(_SC_LEVEL3_CACHE_SIZE), sysconf(_SC_LEVEL2_CACHE_SIZE), 1L << 20});
   info.cache_line = 64;
+  info.tile_bytes = std::max(sysconf(_SC_LEVEL2_CACHE_SIZE), 256L << 10) / 2;
+  info.launch_ns = 500;
+  info.bytes_per_ns = std::min(15 * info.compute_units, 200U);
 
   info.shares_host_memory = true;
   info.coherent_atomics = true;

@@ -2,6 +2,8 @@
 
 #include "devices/cpu/launch_job.hpp"
 #include "devices/cpu/memory_jobs.hpp"
+#include "devices/cpu/sequence_job.hpp"
+#include "devices/cpu/tiled_job.hpp"
 
 #include <CL/cl.h>
 #include <pthread.h>
@@ -71,7 +73,20 @@ template <class SomeJob, class... Arguments>
 void Scheduler::schedule(Arguments&... arguments) {
   if (SomeJob job(arguments...); job.threads() == Job::Threads::submitting && run_directly(job))
     return;
-  auto job = std::make_unique<SomeJob>(arguments...);
+  hand_over(std::make_unique<SomeJob>(arguments...));
+}
+
+void Scheduler::submit_sequence(Task& task, const Sequence& sequence) {
+  std::unique_ptr<Job> job;
+  if (sequence.tiling)
+    job = std::make_unique<TiledJob>(task, sequence, device_);
+  else
+    job = std::make_unique<SequenceJob>(task, sequence, device_);
+  if (job->threads() != Job::Threads::submitting || !run_directly(*job))
+    hand_over(std::move(job));
+}
+
+void Scheduler::hand_over(std::unique_ptr<Job> job) {
   job->quota = quota_;
   pool().submit(std::move(job));
 }
@@ -84,8 +99,10 @@ void Scheduler::submit(Task& task) noexcept {
       schedule<CopyJob>(task, *copy, device_.cache_size);
     else if (const auto* fill = std::get_if<Fill>(&task.operation))
       schedule<FillJob>(task, *fill, device_.cache_size);
+    else if (const auto* call = std::get_if<HostCall>(&task.operation))
+      schedule<HostCallJob>(task, *call);
     else
-      schedule<HostCallJob>(task, std::get<HostCall>(task.operation));
+      submit_sequence(task, std::get<Sequence>(task.operation));
   } catch (const std::exception& error) {
     task.finished({.status = CL_OUT_OF_RESOURCES, .message = error.what()});
   }

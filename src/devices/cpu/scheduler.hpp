@@ -18,6 +18,8 @@ public:
 private:
   template <class SomeJob, class... Arguments>
   void schedule(Arguments&... arguments);
+  void submit_sequence(Task& task, const Sequence& sequence);
+  void hand_over(std::unique_ptr<Job> job);
 
   Pool& pool() { return parent_ ? parent_->pool() : pool_.get(device_.compute_units); }
 

@@ -65,8 +65,12 @@ size_t LoadedKernel::compile(const Variant& shown, std::span<const std::byte> ar
     return *made_meanwhile;
   CodeRequest request = request_for(policy_.next_for(shown));
   lock.unlock();
-  std::unique_ptr<Code> code = load(generate_code(request, program_.module()));
+  KernelCode generated = generate_code(request, program_.module());
+  auto reach = std::make_unique<const Reach>(std::move(generated.reach));
+  std::unique_ptr<Code> code = load(std::move(generated));
   lock.lock();
+  if (!reach_)
+    reach_ = std::move(reach);
   return install(std::move(request.variant), std::move(code), false);
 }
 

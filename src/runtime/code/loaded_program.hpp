@@ -33,6 +33,8 @@ public:
   /// Compiles if it must; a launch whose code exists waits for no other's. `shown` is trimmed in
   /// place.
   Choice choose(Variant& shown, std::span<const std::byte> arguments);
+  /// Only after a choice. It is that of the first variant, which knows no integer arguments.
+  const Reach& reach() const { return *reach_; }
   /// Reports the run time of a launch, times its sample weight.
   void credit(uint64_t run_ns) { credit_ns_.fetch_add(run_ns, std::memory_order_relaxed); }
 
@@ -59,6 +61,7 @@ private:
   std::mutex mutex_;
   VariantPolicy policy_;
   std::vector<std::unique_ptr<Code>> codes_; ///< For each of the policy's variants
+  std::unique_ptr<const Reach> reach_;       ///< Set once
   std::shared_ptr<Background> background_;
   std::shared_ptr<BackgroundJob> job_; ///< Which fills it
 };

@@ -4,6 +4,7 @@
 #include "artifact/finding.hpp"
 #include "runtime/commands/printf.hpp"
 #include "runtime/core/require.hpp"
+#include "runtime/graph/link.hpp"
 #include "runtime/memory/svm.hpp"
 
 #include <cstdio>
@@ -11,17 +12,6 @@
 
 namespace weft {
 namespace {
-
-/// Zeros if the last group of some dimension is partial.
-std::array<uint32_t, 3> size_of_every_group(const Range& range) {
-  std::array<uint32_t, 3> size{};
-  for (size_t axis = 0; axis < 3; ++axis) {
-    if (range.global[axis] % range.local[axis] != 0)
-      return {};
-    size[axis] = range.local[axis];
-  }
-  return size;
-}
 
 ImageDescriptor describe_image(const ImageLayout& image, Address address) {
   return {address,
@@ -57,6 +47,17 @@ public:
                     checking() ? note_extents(kernel) : std::span<const ArgumentExtent>()});
   }
 
+  static void* operator new(size_t size) {
+    void* const block = size == sizeof(LaunchCommand) ? spare_.exchange(nullptr) : nullptr;
+    return block ? block : ::operator new(size);
+  }
+  static void operator delete(void* block, size_t size) {
+    if (size != sizeof(LaunchCommand) || checking())
+      free_object(block);
+    else if (void* const older = spare_.exchange(block))
+      free_object(older);
+  }
+
 protected:
   bool continue_after(const Outcome& outcome) override {
     if (sample_weight_ != 0 && outcome.end_ns > outcome.start_ns)
@@ -83,6 +84,34 @@ private:
     T value{};
     std::memcpy(&value, &block_[parameter.offset], sizeof value);
     return value;
+  }
+
+  void offer_link() override {
+    const Reach& reach = kernel_.reach();
+    const Launch& launch = std::get<Launch>(task());
+    const DeviceInfo& info = queue()->device().info();
+    Link link{.kernel = &kernel_,
+              .reach = &reach,
+              .launch = launch,
+              .accesses = accesses_,
+              .liberty = reach.liberty,
+              .restriction = reach.restriction.c_str(),
+              .is_brief = device().is_brief(launch),
+              .expected_ns = info.launch_ns};
+    if (link.liberty > Liberty::replay && uses_pointers()) {
+      link.liberty = Liberty::replay;
+      link.restriction = "is given a pointer in place of a buffer";
+    }
+    if (!link.is_brief)
+      for (const Access& access : accesses_)
+        link.expected_ns += access.bytes.size() / info.bytes_per_ns;
+    const Liberty needed = link.is_brief          ? Liberty::replay
+                           : info.tile_bytes != 0 ? Liberty::tile
+                                                  : Liberty::join;
+    if (link.liberty >= needed)
+      set_link(own_link_.emplace(link));
+    else
+      trace_unfused(kernel_name(), link.restriction, device());
   }
 
   std::span<const ArgumentExtent> note_extents(const Kernel& kernel) {
@@ -173,6 +202,9 @@ private:
           access.use = Use::read;
   }
 
+  /// A launch is too large for the allocator's quick path, so the last one's memory is kept.
+  static inline std::atomic<void*> spare_ = nullptr;
+
   std::shared_ptr<LoadedProgram> program_;
   LoadedKernel& kernel_;
   std::pmr::vector<std::byte> block_;
@@ -180,6 +212,7 @@ private:
   std::vector<ArgumentMemory> verified_memories_;
   const LoadedKernel::Code* code_ = nullptr;
   uint32_t sample_weight_ = 0;
+  std::optional<Link> own_link_;
 };
 
 /// For a kernel that prints or makes claims. Four tasks: write the start of the printf buffer,
@@ -277,6 +310,16 @@ private:
 };
 
 } // namespace
+
+std::array<uint32_t, 3> size_of_every_group(const Range& range) {
+  std::array<uint32_t, 3> size{};
+  for (size_t axis = 0; axis < 3; ++axis) {
+    if (range.local[axis] != 1 && range.global[axis] % range.local[axis] != 0)
+      return {};
+    size[axis] = range.local[axis];
+  }
+  return size;
+}
 
 Ref<Command> launch_command(Queue& queue, cl_command_type type, const Kernel& kernel,
                             LoadedKernel& loaded, const Range& range) {

@@ -24,6 +24,8 @@ enum class Tag : uint32_t {
   program,
   kernel,
   event,
+  command_buffer,
+  dispatch,
 };
 
 struct Handle {

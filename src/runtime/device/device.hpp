@@ -17,6 +17,12 @@ namespace weft {
 class Executable {
 public:
   virtual ~Executable() = default;
+
+  /// Unlike its address, this is never another's.
+  const uint64_t serial = count++;
+
+private:
+  static inline std::atomic<uint64_t> count = 1;
 };
 
 /// An OpenGL object in a device's own memory. Its methods need the OpenGL context to be current.
@@ -92,6 +98,9 @@ public:
   /// Drops the facts that would not make this kernel faster here, so that fewer variants are made.
   virtual void trim(const KernelInfo& kernel, Variant& variant) = 0;
   virtual std::unique_ptr<Executable> load(const KernelInfo& kernel, const KernelCode& code) = 0;
+
+  /// Whether the launch costs so little more than starting it that it should be in a Sequence.
+  virtual bool is_brief(const Launch& /*launch*/) { return false; }
 
   /// Starts a task, which the caller keeps alive until it is told that the task has finished. That
   /// may happen on any thread, even before this returns, so the caller holds no lock.

@@ -30,6 +30,10 @@ struct DeviceInfo {
   uint64_t local_memory = 0;
   uint64_t cache_size = 0;
   uint32_t cache_line = 0;
+  uint64_t tile_bytes = 0; ///< That one compute unit keeps in its cache; 0 if it takes no Tiling
+  // Rough figures, for guessing what a chain of launches costs.
+  uint64_t launch_ns = 0;
+  uint64_t bytes_per_ns = 1;
   bool dedicated_local_memory = false;
   bool error_correction = false;
 

@@ -8,6 +8,7 @@
 #include <span>
 #include <string_view>
 #include <variant>
+#include <vector>
 
 namespace weft {
 
@@ -52,6 +53,22 @@ struct Launch {
   std::span<const ArgumentExtent> extents{}; ///< One for each argument if checking(), or none
 };
 
+/// How launches may run piece by piece. A row is the work-items with one index along `axis`,
+/// counted from the offset. Row r of launch j may run once each earlier launch i has run the rows
+/// that are at most lags[j] - lags[i] from r.
+struct Tiling {
+  size_t axis = 0;
+  uint64_t rows = 1;            ///< That fit the cache together
+  std::vector<uint64_t> lags{}; ///< They start at 0, and never fall
+};
+
+/// Launches, none of which waits for anything, with the results that they have one after the other.
+/// Either Device::is_brief holds for each, or they have a tiling.
+struct Sequence {
+  std::span<const Launch> launches;
+  const Tiling* tiling = nullptr; ///< Only for a device with DeviceInfo::tile_bytes
+};
+
 /// Only for devices with DeviceInfo::runs_host_functions.
 struct HostCall {
   std::function<void()> function;
@@ -72,7 +89,7 @@ struct Outcome {
 
 class Task {
 public:
-  std::variant<Launch, Copy, Fill, HostCall> operation;
+  std::variant<Launch, Copy, Fill, HostCall, Sequence> operation;
   bool timed = false;
   /// False if the application has no event for this task and does not block on it. The device may
   /// then report its end as late as the end of the tasks that were submitted after it.

@@ -1,6 +1,7 @@
 #include "runtime/graph/command.hpp"
 
 #include "runtime/core/require.hpp"
+#include "runtime/graph/link.hpp"
 #include "runtime/graph/queue.hpp"
 #include "runtime/graph/ready_list.hpp"
 #include "runtime/graph/transfer.hpp"
@@ -63,6 +64,37 @@ void Command::set_task(Operation task) {
   has_task_ = true;
 }
 
+void Command::lead(std::unique_ptr<Convoy> convoy) {
+  for (const Command* follower : convoy->followers) {
+    timed |= follower->timed;
+    watched |= follower->watched;
+  }
+  operation = convoy->task;
+  convoy_ = std::move(convoy);
+}
+
+std::span<Command* const> Command::followers() const {
+  return convoy_ ? convoy_->followers : std::span<Command* const>();
+}
+
+/// Its followers' too. A chain names a few buffers again and again, so most repeats are left out.
+template <class Visit>
+void Command::for_each_access(Visit visit) const {
+  std::ranges::for_each(accesses_, visit);
+  if (!convoy_)
+    return;
+  constexpr size_t remembered = 16;
+  std::array<std::pair<const Memory*, Use>, remembered> recent{};
+  size_t count = 0;
+  for (const Command* follower : convoy_->followers)
+    for (const Access& access : follower->accesses_)
+      if (const decltype(recent)::value_type entry{access.memory.get(), access.use};
+          std::ranges::find(recent, entry) == recent.end()) {
+        recent[count++ % remembered] = entry;
+        visit(access);
+      }
+}
+
 void Command::check_mappings() const {
   if (!has_task_)
     return;
@@ -97,9 +129,13 @@ void Command::add_predecessor(Event& predecessor) {
 }
 
 void Command::enter_graph(ReadyList& ready) {
+  enter_held();
+  unblock(ready);
+}
+
+void Command::enter_held() {
   retain(); // Until it settles
   ++blockers_;
-  unblock(ready);
 }
 
 bool Command::follow(const Event& predecessor) {
@@ -157,10 +193,13 @@ void Command::advance(ReadyList& ready) noexcept {
 /// Starts the transfers that the command needs. False if it has to wait.
 bool Command::gather() {
   prepare();
-  const auto in_place = [](const Access& access) {
-    return access.memory->storage().ready_for(access.location, access.bytes, access.use);
-  };
-  if (context().locations() == 1 || std::ranges::all_of(accesses_, in_place)) {
+  bool in_place = true;
+  if (context().locations() > 1)
+    for_each_access([&](const Access& access) {
+      in_place =
+          in_place && access.memory->storage().ready_for(access.location, access.bytes, access.use);
+    });
+  if (in_place) {
     step_ = Step::run;
     return true;
   }
@@ -169,26 +208,35 @@ bool Command::gather() {
     return false;
   if (error_)
     return true;
-  for (const Access& access : accesses_) {
+  for_each_access([&](const Access& access) {
     const auto transfers = start_transfers(context(), access.memory->storage(), access.location,
                                            access.bytes, access.use);
     const std::lock_guard lock(context().graph_mutex);
     for (const Ref<Event>& transfer : transfers)
       add_predecessor(*transfers_.emplace_back(transfer));
-  }
+  });
   step_ = Step::run;
   return !park();
 }
 
+void Command::note_submission() {
+  if (status() != CL_QUEUED)
+    return;
+  if (profiled())
+    times_.submitted = now_ns();
+  progress(CL_SUBMITTED);
+}
+
 /// False if the device now has the command.
 bool Command::run(ReadyList& ready) {
-  for (const Access& access : accesses_)
+  for_each_access([](const Access& access) {
     if (access.use != Use::read)
       access.memory->storage().written(access.location, access.bytes);
-  if (status() == CL_QUEUED) {
-    if (profiled())
-      times_.submitted = now_ns();
-    progress(CL_SUBMITTED);
+  });
+  note_submission();
+  for (Command* follower : followers()) {
+    follower->times_.submitted = times_.submitted;
+    follower->progress(CL_SUBMITTED);
   }
   if (!has_task_) {
     if (after_.size() == 1)
@@ -196,9 +244,14 @@ bool Command::run(ReadyList& ready) {
     return true;
   }
   const Ref<Command> alive(this);
+  // It may have settled by the time that submit() returns. Later commands follow only the last one,
+  // unless they name another's event.
+  const Ref<Command> last(followers().empty() ? nullptr : followers().back());
   const std::optional<Ticket> ticket = device().submit(*this, after_);
   if (ticket && chains_)
     publish(*ticket, ready);
+  if (ticket && last)
+    last->publish(*ticket, ready);
   return false;
 }
 
@@ -211,20 +264,43 @@ void Command::finished(const Outcome& outcome) noexcept {
   if (outcome.status < 0) {
     fault(outcome.status, outcome.message);
   } else {
-    if (times_.started == 0)
-      times_.started = outcome.start_ns;
-    times_.ended = outcome.end_ns;
     try {
-      if (tracing())
-        record_span(outcome);
-      if (continue_after(outcome))
-        step_ = Step::run;
+      if (convoy_)
+        share_success(outcome);
+      else
+        note_success(outcome);
     } catch (...) {
       const Error error = current_error();
       fault(error.code(), error.what());
     }
   }
   ReadyList::resume(*this);
+}
+
+void Command::note_success(const Outcome& outcome) {
+  if (times_.started == 0)
+    times_.started = outcome.start_ns;
+  times_.ended = outcome.end_ns;
+  if (tracing())
+    record_span(outcome);
+  if (continue_after(outcome))
+    step_ = Step::run;
+}
+
+/// The launches of a convoy have no times of their own, so they divide its time equally.
+void Command::share_success(const Outcome& outcome) {
+  if (!timed)
+    return;
+  // A device's clock is only matched to the host's.
+  const uint64_t start = std::max(outcome.start_ns, times_.submitted);
+  const uint64_t length = std::max(outcome.end_ns, outcome.start_ns) - outcome.start_ns;
+  const uint64_t count = followers().size() + 1;
+  for (uint64_t index = 0; index < count; ++index)
+    (index == 0 ? this : followers()[index - 1])
+        ->note_success({.start_ns = start + length * index / count,
+                        .end_ns = start + length * (index + 1) / count});
+  if (tracing())
+    trace({SpanKind::chain, convoy_->description, start, start + length, device().info().name});
 }
 
 bool Command::runs_kernel() const {
@@ -267,12 +343,16 @@ void Command::finish(ReadyList& ready) {
   if (status != CL_COMPLETE && queue() && any_failed(transfers_))
     queue()->record_fault(Error(status, "a transfer between devices failed"));
   transfers_.clear();
+  const std::unique_ptr<Convoy> convoy = std::move(convoy_);
   conclude(status);
   // First, so that a release after a wait is the last one and runs destructor callbacks at once.
   accesses_.clear();
   if (profiled()) {
-    if (!has_task_)
-      times_.started = now_ns();
+    if (!has_task_) {
+      times_.ended = now_ns();
+      if (times_.started == 0)
+        times_.started = times_.ended;
+    }
     // A device's clock is only matched to the host's.
     if (times_.started < times_.submitted) {
       times_.ended += times_.submitted - times_.started;
@@ -282,6 +362,20 @@ void Command::finish(ReadyList& ready) {
   }
   settle(error_, ready);
   release();
+  if (!convoy)
+    return;
+  for (Command* follower : convoy->followers) {
+    if (status != CL_COMPLETE)
+      follower->error_ = CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST;
+    follower->finish(ready);
+  }
+}
+
+void trace_unfused(std::string_view kernel, std::string_view reason, Device& device) {
+  if (!tracing())
+    return;
+  const uint64_t now = now_ns();
+  trace({SpanKind::unfused, fmt::format("{} {}", kernel, reason), now, now, device.info().name});
 }
 
 void run_now(Context& context, Device& device, Command::Operation task) {

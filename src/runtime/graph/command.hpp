@@ -1,9 +1,12 @@
 #pragma once
 
+#include "runtime/graph/convoy.hpp"
 #include "runtime/graph/event.hpp"
 #include "runtime/memory/memory.hpp"
 
 namespace weft {
+
+struct Link;
 
 /// An event that Weft completes. In order, it waits for its predecessors, has the bytes it needs
 /// brought to where it uses them, gives its task (if it has one) to the device, and settles.
@@ -13,6 +16,13 @@ namespace weft {
 class Command : public Event, private Task {
 public:
   using Operation = decltype(Task::operation);
+
+  struct Access {
+    Ref<Memory> memory;
+    Interval bytes; ///< In the storage
+    Use use;
+    Location location;
+  };
 
   Command(Queue& queue, cl_command_type type);
 
@@ -28,19 +38,19 @@ public:
   /// Reports to `weft check` if it uses bytes that the application has mapped.
   void check_mappings() const;
 
+  /// Null unless it is a launch that could gain from being part of a chain, and has been asked.
+  const Link* link() const { return link_; }
+  /// Only while it and its followers are held.
+  void lead(std::unique_ptr<Convoy> convoy);
+
   /// Starts a command that belongs to no queue.
   void schedule(std::span<const Ref<Event>> predecessors);
 
 protected:
-  struct Access {
-    Ref<Memory> memory;
-    Interval bytes; ///< In the storage
-    Use use;
-    Location location;
-  };
-
   Command(Context& context, Device& device);
 
+  /// Called once at most, if it might become part of a chain, to let it call set_link().
+  virtual void offer_link() {}
   /// Called before bytes are moved, perhaps more than once.
   virtual void prepare() {}
   /// Called after each task that succeeds. True if it has set another.
@@ -54,6 +64,8 @@ protected:
   void forbid_chaining() { chains_ = false; }
   /// Fails the command, at the latest from conclude().
   void fault(cl_int status, std::string_view cause) noexcept;
+  void set_link(const Link& link) { link_ = &link; }
+  bool uses_pointers() const { return !pointed_at_.empty(); }
   void measure() { timed = true; }
   Operation& task() { return operation; }
 
@@ -77,7 +89,13 @@ private:
   void advance(ReadyList& ready) noexcept;
   bool gather();
   bool run(ReadyList& ready);
+  void note_submission();
+  void note_success(const Outcome& outcome);
+  void share_success(const Outcome& outcome);
   void finish(ReadyList& ready);
+  std::span<Command* const> followers() const;
+  template <class Visit>
+  void for_each_access(Visit visit) const;
   bool park();
   bool runs_kernel() const;
   void record_span(const Outcome& outcome);
@@ -85,6 +103,8 @@ private:
   // These need the graph's mutex.
   void add_predecessor(Event& predecessor);
   void enter_graph(ReadyList& ready);
+  /// The same, but it stays blocked until one more unblock(), or until its leader settles it.
+  void enter_held();
   bool follow(const Event& predecessor);
   void unblock(ReadyList& ready);
   void predecessor_settled(cl_int status, bool blocked, ReadyList& ready);
@@ -96,6 +116,8 @@ private:
   std::pmr::vector<Interval> pointed_at_{arena()};
   std::vector<Ref<Event>> transfers_;
   Command* next_ready_ = nullptr;
+  const Link* link_ = nullptr;
+  std::unique_ptr<Convoy> convoy_;
 
   // Changed under the graph's mutex.
   State state_ = State::blocked;

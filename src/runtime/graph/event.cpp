@@ -24,6 +24,9 @@ Event::~Event() {
 }
 
 cl_int Event::wait() {
+  // Libraries wait for old events to limit their lists, and that need not end a chain.
+  if (queue_ && (!status_.settled() || !queue_->holds_launches()))
+    queue_->flush();
   if (!status_.settled()) {
     const ReadyList::Suspension suspension;
     if (device_)

@@ -1,7 +1,11 @@
 #include "runtime/graph/queue.hpp"
 
+#include "runtime/core/require.hpp"
+#include "runtime/graph/flush_timer.hpp"
+#include "runtime/graph/link.hpp"
 #include "runtime/graph/ready_list.hpp"
 #include "support/clock.hpp"
+#include "support/log.hpp"
 #include <algorithm>
 
 namespace weft {
@@ -25,25 +29,156 @@ Queue::Queue(Context& context, DeviceHandle& device, cl_command_queue_properties
 }
 
 Queue::~Queue() {
+  if (has_held_)
+    FlushTimer::instance().forget(*this);
   const std::lock_guard lock(context_->graph_mutex);
   std::erase(context_->queues, this);
 }
 
 void Queue::enqueue(Command& command, std::span<const cl_event> wait_list) {
+  flush_others(wait_list);
+  const bool may_hold = planner && is_in_order() && (held_.wants_next() || holds_launches());
+  if (may_hold)
+    command.offer_link();
+  const bool holds = command.link() != nullptr;
+  if (holds || (!may_hold && command.runs_kernel()))
+    held_.count_launch();
+  else
+    held_.end_burst();
+
+  Lock lock(context_->graph_mutex);
+  while (holds_launches() && !extends_chain(command, wait_list)) {
+    let_go(lock);
+    lock.lock();
+  }
+  const bool extends = holds_launches();
+  if (holds)
+    held_.add(command, command.link()->expected_ns);
+  if (extends) {
+    command.follows_all_earlier_ = true;
+    append(command);
+  } else {
+    order(command, wait_list);
+  }
   ReadyList ready;
+  if (holds)
+    command.enter_held();
+  else
+    command.enter_graph(ready);
+  const Ref<Command> awaited = unsettled_ % backlog_limit == 0 ? backlog_midpoint() : nullptr;
+  if (held_.size() == Planner::longest_chain)
+    let_go(lock);
+  else
+    lock.unlock();
+
+  ready.run();
+  if (holds && !extends)
+    watch_held();
+  if (awaited)
+    hold_back_for(*awaited);
+}
+
+void Queue::enqueue_in_order(std::span<const Ref<Command>> commands,
+                             std::span<const cl_event> wait_list) {
+  std::vector<Command*> list(commands.size());
+  std::ranges::transform(commands, list.begin(), &Ref<Command>::get);
+  if (planner)
+    std::ranges::for_each(list, &Command::offer_link);
+  flush_others(wait_list);
+  flush();
   Ref<Command> awaited;
   {
     const std::lock_guard lock(context_->graph_mutex);
-    for (const cl_event event : wait_list)
-      command.add_predecessor(*static_cast<Event*>(event));
-    order(command, !wait_list.empty());
-    command.enter_graph(ready);
-    if (unsettled_ % backlog_limit == 0)
+    const size_t before = unsettled_;
+    order(*list.front(), wait_list);
+    for (Command* command : std::span(list).subspan(1)) {
+      command->follows_all_earlier_ = list.front()->follows_all_earlier_;
+      append(*command);
+    }
+    for (Command* command : list)
+      command->enter_held();
+    if (unsettled_ / backlog_limit != before / backlog_limit)
       awaited = backlog_midpoint();
   }
-  ready.run();
+  start_in_order(list);
   if (awaited)
     hold_back_for(*awaited);
+}
+
+/// A chain runs as a whole, so only its first launch may wait for anything outside it. And once
+/// that has failed, later launches must not fail with it, since it would have settled by now.
+bool Queue::extends_chain(const Command& command, std::span<const cl_event> wait_list) const {
+  const auto is_implied = [&](cl_event handle) {
+    const Event& event = *static_cast<Event*>(handle);
+    return event.status() == CL_COMPLETE || (event.status() > 0 && event.queue() == this);
+  };
+  return command.link() && held_.first().error_ == CL_SUCCESS &&
+         std::ranges::all_of(wait_list, is_implied);
+}
+
+void Queue::flush_others(std::span<const cl_event> wait_list) {
+  for (const cl_event handle : wait_list)
+    if (const Event& event = *static_cast<Event*>(handle);
+        event.queue() && event.queue() != this && event.status() == CL_QUEUED)
+      event.queue()->flush();
+}
+
+void Queue::watch_held() try {
+  has_held_ = true;
+  FlushTimer::instance().watch(*this);
+} catch (const std::exception&) {
+  flush();
+}
+
+Ref<Queue> Queue::if_due() {
+  const std::lock_guard lock(context_->graph_mutex);
+  // Held launches keep the queue alive.
+  return holds_launches() && held_.are_due(now_ns(), held_.first().predecessors_ > 0) ? this
+                                                                                      : nullptr;
+}
+
+void Queue::flush() {
+  held_.end_burst();
+  if (!holds_launches())
+    return;
+  Lock lock(context_->graph_mutex);
+  let_go(lock);
+}
+
+/// Leaves the mutex unlocked.
+void Queue::let_go(Lock& lock) {
+  const std::vector<Command*> launches = held_.take();
+  lock.unlock();
+  start_in_order(launches);
+}
+
+/// They are held, and only the first has its edges.
+void Queue::start_in_order(std::span<Command* const> commands) {
+  form_convoys(commands);
+  ReadyList ready;
+  {
+    const std::lock_guard lock(context_->graph_mutex);
+    for (size_t index = 0; index < commands.size();
+         index += 1 + commands[index]->followers().size()) {
+      if (index > 0)
+        commands[index]->add_predecessor(*commands[index - 1]);
+      commands[index]->unblock(ready);
+    }
+  }
+  ready.run();
+}
+
+// Without a plan, each launch runs by itself.
+void Queue::form_convoys(std::span<Command* const> commands) noexcept try {
+  while (commands.size() > 1) {
+    const auto some = commands.first(std::min(commands.size(), Planner::longest_chain));
+    const size_t links = std::ranges::find(some, nullptr, &Command::link) - some.begin();
+    if (links > 1)
+      planner->form_convoys(some.first(links));
+    commands = commands.subspan(std::max<size_t>(links, 1));
+  }
+} catch (...) {
+  log(current_error().what());
 }
 
 void Queue::hold_back_for(Command& command) {
@@ -62,11 +197,12 @@ void Queue::hold_back_for(Command& command) {
   }
 }
 
-void Queue::order(Command& command, bool has_wait_list) {
+void Queue::order(Command& command, std::span<const cl_event> wait_list) {
+  for (const cl_event event : wait_list)
+    command.add_predecessor(*static_cast<Event*>(event));
   const bool is_barrier = command.type() == CL_COMMAND_BARRIER;
-  const bool in_order = !(flags_ & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
   command.follows_all_earlier_ =
-      in_order || (!has_wait_list && (is_barrier || command.type() == CL_COMMAND_MARKER));
+      is_in_order() || (wait_list.empty() && (is_barrier || command.type() == CL_COMMAND_MARKER));
   if (command.follows_all_earlier_) {
     for (Command* earlier = newest_; earlier; earlier = earlier->earlier_) {
       command.add_predecessor(*earlier);
@@ -78,6 +214,10 @@ void Queue::order(Command& command, bool has_wait_list) {
   }
   if (is_barrier)
     barrier_ = &command;
+  append(command);
+}
+
+void Queue::append(Command& command) {
   command.earlier_ = newest_;
   (newest_ ? newest_->later_ : oldest_) = &command;
   newest_ = &command;
@@ -108,6 +248,7 @@ Ref<Command> Queue::backlog_midpoint() const {
 }
 
 void Queue::finish() {
+  flush();
   Ref<Command> last;
   std::vector<Ref<Command>> others;
   {

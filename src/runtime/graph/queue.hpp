@@ -1,12 +1,14 @@
 #pragma once
 
 #include "runtime/graph/command.hpp"
+#include "runtime/graph/held_launches.hpp"
 #include "support/error.hpp"
 
 namespace weft {
 
 /// Adds commands to the context's graph, with the edges that the queue's order implies. Commands
-/// start as soon as they can, so there is nothing to flush.
+/// start as soon as they can, but for launches that may begin a chain: those are held until the
+/// chain ends, the application flushes or waits, or a moment has passed.
 class Queue : public Object<_cl_command_queue, Tag::queue> {
 public:
   Queue(Context& context, DeviceHandle& device, cl_command_queue_properties flags,
@@ -22,6 +24,14 @@ public:
   const std::vector<cl_queue_properties>& properties() const { return properties_; }
 
   void enqueue(Command& command, std::span<const cl_event> wait_list);
+  /// The first follows the wait list and the queue's order, and each other the one before it.
+  void enqueue_in_order(std::span<const Ref<Command>> commands,
+                        std::span<const cl_event> wait_list);
+  /// Lets the held launches go.
+  void flush();
+  bool holds_launches() const { return !held_.is_empty(); }
+  /// Null unless it is time to flush. The queue may be in its destructor.
+  Ref<Queue> if_due();
   /// Waits for every command that is in the queue now.
   void finish();
   /// Waits for the commands, in any queue, that may reach these addresses through a pointer.
@@ -35,13 +45,26 @@ public:
   Ref<Memory> take_printf_buffer();
   void return_printf_buffer(Ref<Memory> buffer);
 
+  std::unique_ptr<Planner>
+      planner; ///< Set before the first command. Without it there are no chains
+
 private:
   friend class Event;
 
+  using Lock = std::unique_lock<BriefMutex>;
+
+  void flush_others(std::span<const cl_event> wait_list);
+  void watch_held();
+  void let_go(Lock& lock);
+  void start_in_order(std::span<Command* const> commands);
+  void form_convoys(std::span<Command* const> commands) noexcept;
   void hold_back_for(Command& command);
 
   // These need the graph's mutex.
-  void order(Command& command, bool has_wait_list);
+  bool is_in_order() const { return !(flags_ & CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE); }
+  bool extends_chain(const Command& command, std::span<const cl_event> wait_list) const;
+  void order(Command& command, std::span<const cl_event> wait_list);
+  void append(Command& command);
   void unlink(Command& command);
   Ref<Command> backlog_midpoint() const;
 
@@ -51,11 +74,13 @@ private:
   std::atomic<cl_command_queue_properties> flags_;
   std::vector<cl_queue_properties> properties_;
   std::atomic<bool> has_fault_ = false;
+  std::atomic<bool> has_held_ = false; ///< At any time
 
   // Guarded by the graph's mutex.
   Command* oldest_ = nullptr; ///< Of the unsettled commands
   Command* newest_ = nullptr;
   Command* barrier_ = nullptr;
+  HeldLaunches held_;
   size_t unsettled_ = 0;
   std::atomic<uint64_t> settled_ = 0;             ///< Read without the mutex
   std::atomic<uint64_t> stalled_at_ = UINT64_MAX; ///< `settled_` when the backlog last gave way
