@@ -1,6 +1,6 @@
 // Buffers.
-#include "api/enqueue.hpp"
 #include "api/memory_flags.hpp"
+#include "api/recordable.hpp"
 #include "runtime/commands/memory_commands.hpp"
 #include "runtime/memory/svm.hpp"
 
@@ -136,17 +136,22 @@ cl_int clEnqueueWriteBuffer(cl_command_queue queue, cl_mem buffer, cl_bool block
   });
 }
 
+void weft::copy_buffer(const Enqueue& call, cl_mem src_buffer, cl_mem dst_buffer, size_t src_offset,
+                       size_t dst_offset, size_t size) {
+  Memory& source = call.buffer(src_buffer, "src_buffer");
+  Memory& target = call.buffer(dst_buffer, "dst_buffer");
+  const Region from = buffer_region(source, src_offset, size, "src_offset");
+  const Region to = buffer_region(target, dst_offset, size, "dst_offset");
+  check_no_overlap(to, from, {size, 1, 1});
+  call.copy(CL_COMMAND_COPY_BUFFER, to, from, {size, 1, 1}, false);
+}
+
 cl_int clEnqueueCopyBuffer(cl_command_queue queue, cl_mem src_buffer, cl_mem dst_buffer,
                            size_t src_offset, size_t dst_offset, size_t size, cl_uint wait_count,
                            const cl_event* wait_list, cl_event* event) {
   return entry(queue, [&] {
-    const Enqueue call(queue, wait_count, wait_list, event);
-    Memory& source = call.buffer(src_buffer, "src_buffer");
-    Memory& target = call.buffer(dst_buffer, "dst_buffer");
-    const Region from = buffer_region(source, src_offset, size, "src_offset");
-    const Region to = buffer_region(target, dst_offset, size, "dst_offset");
-    check_no_overlap(to, from, {size, 1, 1});
-    call.submit(copy_command(call.queue, CL_COMMAND_COPY_BUFFER, to, from, {size, 1, 1}));
+    copy_buffer({queue, wait_count, wait_list, event}, src_buffer, dst_buffer, src_offset,
+                dst_offset, size);
   });
 }
 
@@ -186,37 +191,48 @@ cl_int clEnqueueWriteBufferRect(cl_command_queue queue, cl_mem buffer, cl_bool b
   });
 }
 
+void weft::copy_buffer_rect(const Enqueue& call, cl_mem src_buffer, cl_mem dst_buffer,
+                            const size_t* src_origin, const size_t* dst_origin,
+                            const size_t* region, size_t src_row_pitch, size_t src_slice_pitch,
+                            size_t dst_row_pitch, size_t dst_slice_pitch) {
+  Memory& source = call.buffer(src_buffer, "src_buffer");
+  Memory& target = call.buffer(dst_buffer, "dst_buffer");
+  const Size3 extent = checked_extent(region);
+  const Region from = rectangle(&source, src_origin, extent, src_row_pitch, src_slice_pitch, "src");
+  const Region to = rectangle(&target, dst_origin, extent, dst_row_pitch, dst_slice_pitch, "dst");
+  require(&source != &target || from.row_pitch == to.row_pitch ||
+              from.slice_pitch == to.slice_pitch,
+          CL_INVALID_VALUE, "within one buffer, the row pitches or the slice pitches must agree");
+  check_no_overlap(to, from, extent);
+  call.copy(CL_COMMAND_COPY_BUFFER_RECT, to, from, extent, false);
+}
+
 cl_int clEnqueueCopyBufferRect(cl_command_queue queue, cl_mem src_buffer, cl_mem dst_buffer,
                                const size_t* src_origin, const size_t* dst_origin,
                                const size_t* region, size_t src_row_pitch, size_t src_slice_pitch,
                                size_t dst_row_pitch, size_t dst_slice_pitch, cl_uint wait_count,
                                const cl_event* wait_list, cl_event* event) {
   return entry(queue, [&] {
-    const Enqueue call(queue, wait_count, wait_list, event);
-    Memory& source = call.buffer(src_buffer, "src_buffer");
-    Memory& target = call.buffer(dst_buffer, "dst_buffer");
-    const Size3 extent = checked_extent(region);
-    const Region from =
-        rectangle(&source, src_origin, extent, src_row_pitch, src_slice_pitch, "src");
-    const Region to = rectangle(&target, dst_origin, extent, dst_row_pitch, dst_slice_pitch, "dst");
-    require(&source != &target || from.row_pitch == to.row_pitch ||
-                from.slice_pitch == to.slice_pitch,
-            CL_INVALID_VALUE, "within one buffer, the row pitches or the slice pitches must agree");
-    check_no_overlap(to, from, extent);
-    call.submit(copy_command(call.queue, CL_COMMAND_COPY_BUFFER_RECT, to, from, extent));
+    copy_buffer_rect({queue, wait_count, wait_list, event}, src_buffer, dst_buffer, src_origin,
+                     dst_origin, region, src_row_pitch, src_slice_pitch, dst_row_pitch,
+                     dst_slice_pitch);
   });
+}
+
+void weft::fill_buffer(const Enqueue& call, cl_mem buffer, const void* pattern, size_t pattern_size,
+                       size_t offset, size_t size) {
+  const Region to = buffer_region(call.buffer(buffer, "buffer"), offset, size, "offset");
+  const std::span<const std::byte> bytes = checked_pattern(pattern, pattern_size);
+  require(offset % pattern_size == 0 && size % pattern_size == 0, CL_INVALID_VALUE,
+          "offset and size must be multiples of pattern_size");
+  call.fill(CL_COMMAND_FILL_BUFFER, to, {size, 1, 1}, bytes);
 }
 
 cl_int clEnqueueFillBuffer(cl_command_queue queue, cl_mem buffer, const void* pattern,
                            size_t pattern_size, size_t offset, size_t size, cl_uint wait_count,
                            const cl_event* wait_list, cl_event* event) {
   return entry(queue, [&] {
-    const Enqueue call(queue, wait_count, wait_list, event);
-    const Region to = buffer_region(call.buffer(buffer, "buffer"), offset, size, "offset");
-    const std::span<const std::byte> bytes = checked_pattern(pattern, pattern_size);
-    require(offset % pattern_size == 0 && size % pattern_size == 0, CL_INVALID_VALUE,
-            "offset and size must be multiples of pattern_size");
-    call.submit(fill_command(call.queue, CL_COMMAND_FILL_BUFFER, to, {size, 1, 1}, bytes));
+    fill_buffer({queue, wait_count, wait_list, event}, buffer, pattern, pattern_size, offset, size);
   });
 }
 

@@ -15,6 +15,8 @@ cl_version version_of(std::string_view extension) {
       {"cl_intel_global_variable_access", CL_MAKE_VERSION(0, 9, 0)},
       {"cl_intel_subgroups_short", CL_MAKE_VERSION(1, 1, 0)},
       {"cl_intel_unified_shared_memory", CL_MAKE_VERSION(1, 2, 0)},
+      {"cl_khr_command_buffer", CL_MAKE_VERSION(0, 9, 8)},
+      {"cl_khr_command_buffer_mutable_dispatch", CL_MAKE_VERSION(0, 9, 5)},
       {"cl_khr_integer_dot_product", CL_MAKE_VERSION(2, 0, 0)},
   };
   for (const auto& [name, version] : later)

@@ -1,5 +1,6 @@
 // clGetDeviceInfo, one function for each family of queries. Each returns false for other queries.
 #include "api/capabilities.hpp"
+#include "api/command_buffer_api.hpp"
 #include "api/devices.hpp"
 #include "api/entry.hpp"
 #include "api/info.hpp"
@@ -110,7 +111,14 @@ bool execution(const DeviceHandle& device, cl_device_info name, Answer answer) {
     return answer.put<cl_bitfield>(CL_EXEC_KERNEL |
                                    (info.runs_host_functions ? CL_EXEC_NATIVE_KERNEL : 0));
   case CL_DEVICE_QUEUE_ON_HOST_PROPERTIES:
+  case khr::device_supported_queue_properties:
     return answer.put<cl_bitfield>(host_queue_flags);
+  case khr::device_required_queue_properties:
+    return answer.put<cl_bitfield>(0);
+  case khr::device_capabilities:
+    return answer.put<cl_bitfield>(khr::capability_printf | khr::capability_simultaneous_use);
+  case khr::device_mutable_capabilities:
+    return answer.put<cl_bitfield>(khr::all_fields);
   case CL_DEVICE_PROFILING_TIMER_RESOLUTION:
     return answer.put<size_t>(1);
   case CL_DEVICE_PRINTF_BUFFER_SIZE:

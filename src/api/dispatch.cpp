@@ -3,6 +3,7 @@
 #include "api/entry.hpp"
 #include "api/version_3_1.hpp"
 
+#include "api/command_buffer_api.hpp"
 #include "api/pointer_extensions.hpp"
 #include <CL/cl_icd.h>
 
@@ -158,6 +159,7 @@ constinit const DispatchTable weft::dispatch_table{
 WEFT_EXPORT void* clGetExtensionFunctionAddress(const char* func_name) {
 #define AS(name, function) {name, reinterpret_cast<void*>(function)}
 #define ITSELF(function) AS(#function, function)
+#define KHR(function) AS(#function, weft::khr::function)
   const std::pair<std::string_view, void*> functions[] = {
       ITSELF(clIcdGetPlatformIDsKHR),
       ITSELF(clGetPlatformInfo), // ocl-icd asks for it here.
@@ -174,6 +176,25 @@ WEFT_EXPORT void* clGetExtensionFunctionAddress(const char* func_name) {
       ITSELF(clGetGLTextureInfo),
       ITSELF(clEnqueueAcquireGLObjects),
       ITSELF(clEnqueueReleaseGLObjects),
+      KHR(clCreateCommandBufferKHR),
+      KHR(clFinalizeCommandBufferKHR),
+      KHR(clRetainCommandBufferKHR),
+      KHR(clReleaseCommandBufferKHR),
+      KHR(clEnqueueCommandBufferKHR),
+      KHR(clGetCommandBufferInfoKHR),
+      KHR(clCommandBarrierWithWaitListKHR),
+      KHR(clCommandCopyBufferKHR),
+      KHR(clCommandCopyBufferRectKHR),
+      KHR(clCommandCopyBufferToImageKHR),
+      KHR(clCommandCopyImageKHR),
+      KHR(clCommandCopyImageToBufferKHR),
+      KHR(clCommandFillBufferKHR),
+      KHR(clCommandFillImageKHR),
+      KHR(clCommandSVMMemcpyKHR),
+      KHR(clCommandSVMMemFillKHR),
+      KHR(clCommandNDRangeKernelKHR),
+      KHR(clUpdateMutableCommandsKHR),
+      KHR(clGetMutableCommandInfoKHR),
       ITSELF(clHostMemAllocINTEL),
       ITSELF(clDeviceMemAllocINTEL),
       ITSELF(clSharedMemAllocINTEL),

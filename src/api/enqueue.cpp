@@ -82,6 +82,28 @@ void Enqueue::submit(Ref<Command> command, bool blocking) const {
     *event_ = hand_out(command.leak(), "an enqueue call");
 }
 
+void Enqueue::submit_in_order(std::vector<Ref<Command>> commands) const {
+  for (const Ref<Command>& command : commands) {
+    if (!event_ || &command != &commands.back())
+      command->leave_unwatched();
+    if (checking()) [[unlikely]]
+      command->check_mappings();
+  }
+  queue.enqueue_in_order(commands, wait_list_);
+  if (event_)
+    *event_ = hand_out(commands.back().leak(), "an enqueue call");
+}
+
+void Enqueue::copy(cl_command_type type, const Region& to, const Region& from, Size3 extent,
+                   bool blocking) const {
+  submit(copy_command(queue, type, to, from, extent), blocking);
+}
+
+void Enqueue::fill(cl_command_type type, const Region& to, Size3 extent,
+                   std::span<const std::byte> pattern) const {
+  submit(fill_command(queue, type, to, extent, pattern));
+}
+
 void* Enqueue::map(cl_command_type type, const Region& region, Size3 extent, cl_map_flags flags,
                    bool blocking) const {
   check_map_flags(flags);

@@ -10,6 +10,8 @@ namespace weft {
 class Enqueue {
 public:
   Enqueue(cl_command_queue queue, cl_uint wait_count, const cl_event* wait_list, cl_event* event);
+  Enqueue(const Enqueue&) = delete;
+  virtual ~Enqueue() = default;
 
   /// A buffer or an image of the queue's context.
   Memory& memory(cl_mem handle, const char* argument) const;
@@ -18,6 +20,13 @@ public:
 
   std::span<const cl_event> wait_list() const { return wait_list_; }
   void submit(Ref<Command> command, bool blocking = false) const;
+  /// The event is the last command's.
+  void submit_in_order(std::vector<Ref<Command>> commands) const;
+  // A command buffer records these two in place of submitting them.
+  virtual void copy(cl_command_type type, const Region& to, const Region& from, Size3 extent,
+                    bool blocking) const;
+  virtual void fill(cl_command_type type, const Region& to, Size3 extent,
+                    std::span<const std::byte> pattern) const;
   /// Returns the mapped pointer.
   void* map(cl_command_type type, const Region& region, Size3 extent, cl_map_flags flags,
             bool blocking) const;

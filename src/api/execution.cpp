@@ -1,5 +1,5 @@
 // Running kernels.
-#include "api/enqueue.hpp"
+#include "api/recordable.hpp"
 #include "api/version_3_1.hpp"
 #include "runtime/commands/launch_command.hpp"
 
@@ -9,20 +9,18 @@ using namespace weft;
 
 namespace {
 
-LoadedKernel& checked_launchable(const Queue& queue, const Kernel& kernel) {
+LoadedKernel& checked_loaded(const Queue& queue, const Kernel& kernel) {
   require_same_context(kernel.context(), queue.context(), "kernel");
-  const KernelInfo& info = kernel.info();
   LoadedKernel* const loaded = kernel.on(queue.device());
   require(loaded != nullptr, CL_INVALID_PROGRAM_EXECUTABLE,
-          "kernel '{}' is not built for the queue's device", info.name);
-  for (size_t index = 0; index < info.arguments.size(); ++index) {
-    const Kernel::Argument& argument = kernel.arguments()[index];
-    require(argument.is_set && !(argument.memory && argument.liveness.expired()),
-            CL_INVALID_KERNEL_ARGS, "argument {} ({}) of kernel '{}' {}", index,
-            info.arguments[index].name, info.name,
-            argument.is_set ? "has been released" : "is not set");
-  }
+          "kernel '{}' is not built for the queue's device", kernel.info().name);
   return *loaded;
+}
+
+LoadedKernel& checked_launchable(const Queue& queue, const Kernel& kernel) {
+  LoadedKernel& loaded = checked_loaded(queue, kernel);
+  check_arguments_are_set(kernel);
+  return loaded;
 }
 
 void check_local_memory(const Kernel& kernel, const KernelInfo& info, const DeviceInfo& device) {
@@ -88,33 +86,57 @@ void check_local_size(const KernelInfo& kernel, const DeviceInfo& device, const 
           kernel.name, kernel.required_sub_groups, kernel.sub_group_size);
 }
 
-void launch(const Enqueue& call, cl_command_type type, cl_kernel handle, cl_uint work_dim,
-            const size_t* offset, const size_t* global, const size_t* local) {
-  const Kernel& kernel = checked(handle);
-  LoadedKernel& loaded = checked_launchable(call.queue, kernel);
-  Device& device = call.queue.device().device();
-  const DeviceInfo& limits = device.info();
-  Range range = checked_range(work_dim, offset, global);
+Range checked_sizes(const Kernel& kernel, const KernelInfo& info, Device& device,
+                    const LaunchSizes& sizes) {
+  Range range = checked_range(sizes.work_dim, sizes.offset, sizes.global);
   if (is_empty(range))
-    return call.submit(make<Command>(call.queue, type));
-  if (local)
-    std::copy_n(local, work_dim, range.local.begin());
+    return range;
+  if (sizes.local)
+    std::copy_n(sizes.local, sizes.work_dim, range.local.begin());
   else
-    range.local = default_local_size(loaded.info(), device, range);
-  check_local_size(loaded.info(), limits, range);
-  check_local_memory(kernel, loaded.info(), limits);
-  call.submit(launch_command(call.queue, type, kernel, loaded, range));
+    range.local = default_local_size(info, device, range);
+  const DeviceInfo& limits = device.info();
+  check_local_size(info, limits, range);
+  check_local_memory(kernel, info, limits);
+  return range;
+}
+
+void launch(const Enqueue& call, cl_command_type type, cl_kernel kernel, const LaunchSizes& sizes) {
+  call.submit(checked_launch(call.queue, type, checked(kernel), sizes));
 }
 
 } // namespace
+
+void weft::check_arguments_are_set(const Kernel& kernel) {
+  const KernelInfo& info = kernel.info();
+  for (size_t index = 0; index < info.arguments.size(); ++index) {
+    const Kernel::Argument& argument = kernel.arguments()[index];
+    require(argument.is_set && !(argument.memory && argument.liveness.expired()),
+            CL_INVALID_KERNEL_ARGS, "argument {} ({}) of kernel '{}' {}", index,
+            info.arguments[index].name, info.name,
+            argument.is_set ? "has been released" : "is not set");
+  }
+}
+
+void weft::check_launch(const Queue& queue, const Kernel& kernel, const LaunchSizes& sizes) {
+  checked_sizes(kernel, checked_loaded(queue, kernel).info(), queue.device().device(), sizes);
+}
+
+Ref<Command> weft::checked_launch(Queue& queue, cl_command_type type, const Kernel& kernel,
+                                  const LaunchSizes& sizes) {
+  LoadedKernel& loaded = checked_launchable(queue, kernel);
+  const Range range = checked_sizes(kernel, loaded.info(), queue.device().device(), sizes);
+  return is_empty(range) ? make<Command>(queue, type)
+                         : launch_command(queue, type, kernel, loaded, range);
+}
 
 cl_int clEnqueueNDRangeKernel(cl_command_queue queue, cl_kernel kernel, cl_uint work_dim,
                               const size_t* global_work_offset, const size_t* global_work_size,
                               const size_t* local_work_size, cl_uint wait_count,
                               const cl_event* wait_list, cl_event* event) {
   return entry(queue, [&] {
-    launch({queue, wait_count, wait_list, event}, CL_COMMAND_NDRANGE_KERNEL, kernel, work_dim,
-           global_work_offset, global_work_size, local_work_size);
+    launch({queue, wait_count, wait_list, event}, CL_COMMAND_NDRANGE_KERNEL, kernel,
+           {work_dim, global_work_offset, global_work_size, local_work_size});
   });
 }
 
@@ -122,7 +144,8 @@ cl_int clEnqueueTask(cl_command_queue queue, cl_kernel kernel, cl_uint wait_coun
                      const cl_event* wait_list, cl_event* event) {
   return entry(queue, [&] {
     const size_t one = 1;
-    launch({queue, wait_count, wait_list, event}, CL_COMMAND_TASK, kernel, 1, nullptr, &one, &one);
+    launch({queue, wait_count, wait_list, event}, CL_COMMAND_TASK, kernel,
+           {1, nullptr, &one, &one});
   });
 }
 

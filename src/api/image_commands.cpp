@@ -1,6 +1,6 @@
 // Reading, writing, copying, filling and mapping images.
-#include "api/enqueue.hpp"
 #include "api/image_types.hpp"
+#include "api/recordable.hpp"
 #include "runtime/memory/image_format.hpp"
 
 using namespace weft;
@@ -99,63 +99,79 @@ cl_int clEnqueueWriteImage(cl_command_queue queue, cl_mem image, cl_bool blockin
   });
 }
 
+void weft::copy_image(const Enqueue& call, cl_mem src_image, cl_mem dst_image,
+                      const size_t* src_origin, const size_t* dst_origin, const size_t* region) {
+  Memory& source = call.image(src_image, "src_image");
+  Memory& target = call.image(dst_image, "dst_image");
+  require(same_format(source.image->format, target.image->format), CL_IMAGE_FORMAT_MISMATCH,
+          "src_image and dst_image have different formats");
+  Pixels from = checked_pixels(source, src_origin, region, "src_origin");
+  Pixels to = checked_pixels(target, dst_origin, region, "dst_origin");
+  match_layers_to_rows(from);
+  match_layers_to_rows(to);
+  check_no_overlap(to.region, from.region, to.extent);
+  call.copy(CL_COMMAND_COPY_IMAGE, to.region, from.region, to.extent, false);
+}
+
 cl_int clEnqueueCopyImage(cl_command_queue queue, cl_mem src_image, cl_mem dst_image,
                           const size_t* src_origin, const size_t* dst_origin, const size_t* region,
                           cl_uint wait_count, const cl_event* wait_list, cl_event* event) {
   return entry(queue, [&] {
-    const Enqueue call(queue, wait_count, wait_list, event);
-    Memory& source = call.image(src_image, "src_image");
-    Memory& target = call.image(dst_image, "dst_image");
-    require(same_format(source.image->format, target.image->format), CL_IMAGE_FORMAT_MISMATCH,
-            "src_image and dst_image have different formats");
-    Pixels from = checked_pixels(source, src_origin, region, "src_origin");
-    Pixels to = checked_pixels(target, dst_origin, region, "dst_origin");
-    match_layers_to_rows(from);
-    match_layers_to_rows(to);
-    check_no_overlap(to.region, from.region, to.extent);
-    call.submit(copy_command(call.queue, CL_COMMAND_COPY_IMAGE, to.region, from.region, to.extent));
+    copy_image({queue, wait_count, wait_list, event}, src_image, dst_image, src_origin, dst_origin,
+               region);
   });
+}
+
+void weft::fill_image(const Enqueue& call, cl_mem image, const void* fill_color,
+                      const size_t* origin, const size_t* region) {
+  const Pixels to = checked_pixels(call.image(image, "image"), origin, region, "origin");
+  require_pointer(fill_color, "fill_color");
+  const ImageLayout& layout = *to.region.memory->image;
+  const auto pixel = pack_pixel(layout.format, fill_color);
+  call.fill(CL_COMMAND_FILL_IMAGE, to.region, to.extent, {pixel.data(), layout.pixel_size});
 }
 
 cl_int clEnqueueFillImage(cl_command_queue queue, cl_mem image, const void* fill_color,
                           const size_t* origin, const size_t* region, cl_uint wait_count,
                           const cl_event* wait_list, cl_event* event) {
   return entry(queue, [&] {
-    const Enqueue call(queue, wait_count, wait_list, event);
-    const Pixels to = checked_pixels(call.image(image, "image"), origin, region, "origin");
-    require_pointer(fill_color, "fill_color");
-    const ImageLayout& layout = *to.region.memory->image;
-    const auto pixel = pack_pixel(layout.format, fill_color);
-    call.submit(fill_command(call.queue, CL_COMMAND_FILL_IMAGE, to.region, to.extent,
-                             {pixel.data(), layout.pixel_size}));
+    fill_image({queue, wait_count, wait_list, event}, image, fill_color, origin, region);
   });
+}
+
+void weft::copy_image_to_buffer(const Enqueue& call, cl_mem src_image, cl_mem dst_buffer,
+                                const size_t* src_origin, const size_t* region, size_t dst_offset) {
+  Memory& target = call.buffer(dst_buffer, "dst_buffer");
+  const Pixels from =
+      checked_pixels(call.image(src_image, "src_image"), src_origin, region, "src_origin");
+  const Region to = packed_pixels(target, dst_offset, from, "dst_offset");
+  call.copy(CL_COMMAND_COPY_IMAGE_TO_BUFFER, to, from.region, from.extent, false);
 }
 
 cl_int clEnqueueCopyImageToBuffer(cl_command_queue queue, cl_mem src_image, cl_mem dst_buffer,
                                   const size_t* src_origin, const size_t* region, size_t dst_offset,
                                   cl_uint wait_count, const cl_event* wait_list, cl_event* event) {
   return entry(queue, [&] {
-    const Enqueue call(queue, wait_count, wait_list, event);
-    Memory& target = call.buffer(dst_buffer, "dst_buffer");
-    const Pixels from =
-        checked_pixels(call.image(src_image, "src_image"), src_origin, region, "src_origin");
-    const Region to = packed_pixels(target, dst_offset, from, "dst_offset");
-    call.submit(
-        copy_command(call.queue, CL_COMMAND_COPY_IMAGE_TO_BUFFER, to, from.region, from.extent));
+    copy_image_to_buffer({queue, wait_count, wait_list, event}, src_image, dst_buffer, src_origin,
+                         region, dst_offset);
   });
+}
+
+void weft::copy_buffer_to_image(const Enqueue& call, cl_mem src_buffer, cl_mem dst_image,
+                                size_t src_offset, const size_t* dst_origin, const size_t* region) {
+  Memory& source = call.buffer(src_buffer, "src_buffer");
+  const Pixels to =
+      checked_pixels(call.image(dst_image, "dst_image"), dst_origin, region, "dst_origin");
+  const Region from = packed_pixels(source, src_offset, to, "src_offset");
+  call.copy(CL_COMMAND_COPY_BUFFER_TO_IMAGE, to.region, from, to.extent, false);
 }
 
 cl_int clEnqueueCopyBufferToImage(cl_command_queue queue, cl_mem src_buffer, cl_mem dst_image,
                                   size_t src_offset, const size_t* dst_origin, const size_t* region,
                                   cl_uint wait_count, const cl_event* wait_list, cl_event* event) {
   return entry(queue, [&] {
-    const Enqueue call(queue, wait_count, wait_list, event);
-    Memory& source = call.buffer(src_buffer, "src_buffer");
-    const Pixels to =
-        checked_pixels(call.image(dst_image, "dst_image"), dst_origin, region, "dst_origin");
-    const Region from = packed_pixels(source, src_offset, to, "src_offset");
-    call.submit(
-        copy_command(call.queue, CL_COMMAND_COPY_BUFFER_TO_IMAGE, to.region, from, to.extent));
+    copy_buffer_to_image({queue, wait_count, wait_list, event}, src_buffer, dst_image, src_offset,
+                         dst_origin, region);
   });
 }
 

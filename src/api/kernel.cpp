@@ -1,6 +1,6 @@
 // Creating kernels and setting their arguments.
 #include "api/capabilities.hpp"
-#include "api/entry.hpp"
+#include "api/recordable.hpp"
 
 #include "api/pointer_extensions.hpp"
 #include "runtime/memory/svm.hpp"
@@ -107,16 +107,6 @@ void report_foreign_pointer(const Setting& call, Address address) {
   report({.kind = Finding::Kind::wrong_device, .identity = message, .message = message});
 }
 
-void set_pointer(cl_kernel kernel, cl_uint index, const void* value) {
-  const Setting call(kernel, index);
-  const Kind kind = call.parameter().kind;
-  call.require(kind == Kind::global || kind == Kind::constant, CL_INVALID_ARG_VALUE,
-               "it is not a global or constant pointer");
-  if (checking()) [[unlikely]]
-    report_foreign_pointer(call, reinterpret_cast<Address>(value));
-  call.kernel.set_svm_pointer(index, value);
-}
-
 std::vector<Address> checked_addresses(size_t size, const void* value) {
   require(size % sizeof(Address) == 0 && (value || size == 0), CL_INVALID_VALUE,
           "param_value is not a list of pointers");
@@ -178,29 +168,41 @@ cl_int clReleaseKernel(cl_kernel kernel) {
   return entry(kernel, [&] { release_for_application(checked(kernel)); });
 }
 
+void weft::set_argument(cl_kernel kernel, cl_uint index, size_t size, const void* value) {
+  const Setting call(kernel, index);
+  switch (call.parameter().kind) {
+  case Kind::value:
+    call.require(value != nullptr, CL_INVALID_ARG_VALUE, "arg_value is null");
+    call.require_size(size, call.parameter().size);
+    return call.kernel.set_bytes(index, value);
+  case Kind::global:
+  case Kind::constant:
+    return call.kernel.set_memory(index, checked_buffer(call, size, value));
+  case Kind::local:
+    call.require(!value, CL_INVALID_ARG_VALUE, "arg_value must be null for local memory");
+    call.require(size > 0 || opencl_version() >= CL_MAKE_VERSION(3, 1, 0), CL_INVALID_ARG_SIZE,
+                 "arg_size is 0");
+    return call.kernel.set_local_size(index, size);
+  case Kind::image:
+    return call.kernel.set_memory(index, checked_image(call, size, value));
+  case Kind::sampler:
+    const uint32_t flags = checked_sampler(call, size, value);
+    return call.kernel.set_bytes(index, &flags);
+  }
+}
+
 cl_int clSetKernelArg(cl_kernel kernel, cl_uint index, size_t size, const void* value) {
-  return entry(kernel, [&] {
-    const Setting call(kernel, index);
-    switch (call.parameter().kind) {
-    case Kind::value:
-      call.require(value != nullptr, CL_INVALID_ARG_VALUE, "arg_value is null");
-      call.require_size(size, call.parameter().size);
-      return call.kernel.set_bytes(index, value);
-    case Kind::global:
-    case Kind::constant:
-      return call.kernel.set_memory(index, checked_buffer(call, size, value));
-    case Kind::local:
-      call.require(!value, CL_INVALID_ARG_VALUE, "arg_value must be null for local memory");
-      call.require(size > 0 || opencl_version() >= CL_MAKE_VERSION(3, 1, 0), CL_INVALID_ARG_SIZE,
-                   "arg_size is 0");
-      return call.kernel.set_local_size(index, size);
-    case Kind::image:
-      return call.kernel.set_memory(index, checked_image(call, size, value));
-    case Kind::sampler:
-      const uint32_t flags = checked_sampler(call, size, value);
-      return call.kernel.set_bytes(index, &flags);
-    }
-  });
+  return entry(kernel, [&] { set_argument(kernel, index, size, value); });
+}
+
+void weft::set_pointer(cl_kernel kernel, cl_uint index, const void* value) {
+  const Setting call(kernel, index);
+  const Kind kind = call.parameter().kind;
+  call.require(kind == Kind::global || kind == Kind::constant, CL_INVALID_ARG_VALUE,
+               "it is not a global or constant pointer");
+  if (checking()) [[unlikely]]
+    report_foreign_pointer(call, reinterpret_cast<Address>(value));
+  call.kernel.set_svm_pointer(index, value);
 }
 
 cl_int clSetKernelArgSVMPointer(cl_kernel kernel, cl_uint index, const void* value) {
@@ -220,33 +222,35 @@ cl_int clSetKernelArgDevicePointerEXT(cl_kernel kernel, cl_uint index, cl_ulong 
   });
 }
 
+void weft::set_exec_info(cl_kernel handle, cl_kernel_exec_info param_name, size_t size,
+                         const void* value) {
+  Kernel& kernel = checked(handle);
+  switch (param_name) {
+  case CL_KERNEL_EXEC_INFO_SVM_PTRS: // Every device can always reach all of a context's SVM.
+    checked_addresses(size, value);
+    return;
+  case CL_KERNEL_EXEC_INFO_SVM_FINE_GRAIN_SYSTEM:
+    return require(!checked_flag(size, value) ||
+                       std::ranges::any_of(kernel.context().devices(), has_system_svm),
+                   CL_INVALID_OPERATION, "no device of the context has fine-grained system SVM");
+  case CL_KERNEL_EXEC_INFO_INDIRECT_HOST_ACCESS_INTEL:
+  case CL_KERNEL_EXEC_INFO_INDIRECT_DEVICE_ACCESS_INTEL:
+  case CL_KERNEL_EXEC_INFO_INDIRECT_SHARED_ACCESS_INTEL:
+    kernel.indirect.whole_kinds[param_name - CL_KERNEL_EXEC_INFO_INDIRECT_HOST_ACCESS_INTEL] =
+        checked_flag(size, value);
+    return;
+  case CL_KERNEL_EXEC_INFO_USM_PTRS_INTEL:
+    kernel.indirect.allocations = checked_addresses(size, value);
+    return;
+  case CL_KERNEL_EXEC_INFO_DEVICE_PTRS_EXT:
+    kernel.indirect.buffers = checked_addresses(size, value);
+    return;
+  default:
+    throw Error::unknown(CL_INVALID_VALUE, fmt::format("param_name {:#x} is unknown", param_name));
+  }
+}
+
 cl_int clSetKernelExecInfo(cl_kernel handle, cl_kernel_exec_info param_name, size_t size,
                            const void* value) {
-  return entry(handle, [&] {
-    Kernel& kernel = checked(handle);
-    switch (param_name) {
-    case CL_KERNEL_EXEC_INFO_SVM_PTRS: // Every device can always reach all of a context's SVM.
-      checked_addresses(size, value);
-      return;
-    case CL_KERNEL_EXEC_INFO_SVM_FINE_GRAIN_SYSTEM:
-      return require(!checked_flag(size, value) ||
-                         std::ranges::any_of(kernel.context().devices(), has_system_svm),
-                     CL_INVALID_OPERATION, "no device of the context has fine-grained system SVM");
-    case CL_KERNEL_EXEC_INFO_INDIRECT_HOST_ACCESS_INTEL:
-    case CL_KERNEL_EXEC_INFO_INDIRECT_DEVICE_ACCESS_INTEL:
-    case CL_KERNEL_EXEC_INFO_INDIRECT_SHARED_ACCESS_INTEL:
-      kernel.indirect.whole_kinds[param_name - CL_KERNEL_EXEC_INFO_INDIRECT_HOST_ACCESS_INTEL] =
-          checked_flag(size, value);
-      return;
-    case CL_KERNEL_EXEC_INFO_USM_PTRS_INTEL:
-      kernel.indirect.allocations = checked_addresses(size, value);
-      return;
-    case CL_KERNEL_EXEC_INFO_DEVICE_PTRS_EXT:
-      kernel.indirect.buffers = checked_addresses(size, value);
-      return;
-    default:
-      throw Error::unknown(CL_INVALID_VALUE,
-                           fmt::format("param_name {:#x} is unknown", param_name));
-    }
-  });
+  return entry(handle, [&] { set_exec_info(handle, param_name, size, value); });
 }

@@ -1,5 +1,6 @@
 #include "api/misuse.hpp"
 
+#include "api/command_buffer_api.hpp"
 #include "runtime/core/require.hpp"
 
 #include <map>
@@ -76,7 +77,10 @@ constexpr std::pair<cl_int, const char*> error_names[] = {
     WEFT_NAME(CL_INVALID_PIPE_SIZE),
     WEFT_NAME(CL_INVALID_DEVICE_QUEUE),
     WEFT_NAME(CL_INVALID_SPEC_ID),
-    WEFT_NAME(CL_MAX_SIZE_RESTRICTION_EXCEEDED)};
+    WEFT_NAME(CL_MAX_SIZE_RESTRICTION_EXCEEDED),
+    {khr::invalid_command_buffer, "CL_INVALID_COMMAND_BUFFER_KHR"},
+    {khr::invalid_sync_point_wait_list, "CL_INVALID_SYNC_POINT_WAIT_LIST_KHR"},
+    {khr::invalid_mutable_command, "CL_INVALID_MUTABLE_COMMAND_KHR"}};
 #undef WEFT_NAME
 
 std::string error_name(cl_int code) {
@@ -105,6 +109,8 @@ Kind kind_of(Tag tag) {
     return {"program", CL_INVALID_PROGRAM};
   case Tag::kernel:
     return {"kernel", CL_INVALID_KERNEL};
+  case Tag::command_buffer:
+    return {"command buffer", khr::invalid_command_buffer};
   default:
     return {"event", CL_INVALID_EVENT};
   }

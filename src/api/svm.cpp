@@ -1,8 +1,8 @@
 // Shared virtual memory.
 #include "runtime/memory/svm.hpp"
 #include "api/capabilities.hpp"
-#include "api/enqueue.hpp"
 #include "api/memory_flags.hpp"
+#include "api/recordable.hpp"
 
 #include <bit>
 
@@ -81,32 +81,40 @@ cl_int clEnqueueSVMFree(cl_command_queue queue, cl_uint num_svm_pointers, void* 
   });
 }
 
+void weft::copy_svm(const Enqueue& call, bool blocking, void* dst_ptr, const void* src_ptr,
+                    size_t size) {
+  check_bounds(call.queue, dst_ptr, size, "dst_ptr");
+  check_bounds(call.queue, src_ptr, size, "src_ptr");
+  const Region to = host_region(dst_ptr), from = host_region(src_ptr);
+  const Size3 extent{size, 1, 1};
+  require(!to.span(extent).overlaps(from.span(extent)), CL_MEM_COPY_OVERLAP,
+          "the source and the destination overlap");
+  call.copy(CL_COMMAND_SVM_MEMCPY, to, from, extent, blocking);
+}
+
 cl_int clEnqueueSVMMemcpy(cl_command_queue queue, cl_bool blocking, void* dst_ptr,
                           const void* src_ptr, size_t size, cl_uint wait_count,
                           const cl_event* wait_list, cl_event* event) {
   return entry(queue, [&] {
-    const Enqueue call(queue, wait_count, wait_list, event);
-    check_bounds(call.queue, dst_ptr, size, "dst_ptr");
-    check_bounds(call.queue, src_ptr, size, "src_ptr");
-    const Region to = host_region(dst_ptr), from = host_region(src_ptr);
-    const Size3 extent{size, 1, 1};
-    require(!to.span(extent).overlaps(from.span(extent)), CL_MEM_COPY_OVERLAP,
-            "the source and the destination overlap");
-    call.submit(copy_command(call.queue, CL_COMMAND_SVM_MEMCPY, to, from, extent), blocking);
+    copy_svm({queue, wait_count, wait_list, event}, blocking, dst_ptr, src_ptr, size);
   });
+}
+
+void weft::fill_svm(const Enqueue& call, void* svm_ptr, const void* pattern, size_t pattern_size,
+                    size_t size) {
+  check_bounds(call.queue, svm_ptr, size, "svm_ptr");
+  const std::span<const std::byte> bytes = checked_pattern(pattern, pattern_size);
+  const Region to = host_region(svm_ptr);
+  require(to.start % pattern_size == 0 && size % pattern_size == 0, CL_INVALID_VALUE,
+          "svm_ptr and size must be multiples of pattern_size");
+  call.fill(CL_COMMAND_SVM_MEMFILL, to, {size, 1, 1}, bytes);
 }
 
 cl_int clEnqueueSVMMemFill(cl_command_queue queue, void* svm_ptr, const void* pattern,
                            size_t pattern_size, size_t size, cl_uint wait_count,
                            const cl_event* wait_list, cl_event* event) {
   return entry(queue, [&] {
-    const Enqueue call(queue, wait_count, wait_list, event);
-    check_bounds(call.queue, svm_ptr, size, "svm_ptr");
-    const std::span<const std::byte> bytes = checked_pattern(pattern, pattern_size);
-    const Region to = host_region(svm_ptr);
-    require(to.start % pattern_size == 0 && size % pattern_size == 0, CL_INVALID_VALUE,
-            "svm_ptr and size must be multiples of pattern_size");
-    call.submit(fill_command(call.queue, CL_COMMAND_SVM_MEMFILL, to, {size, 1, 1}, bytes));
+    fill_svm({queue, wait_count, wait_list, event}, svm_ptr, pattern, pattern_size, size);
   });
 }
 

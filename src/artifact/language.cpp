@@ -72,6 +72,8 @@ const std::vector<std::string>& language_features() {
 
 std::vector<std::string> host_extensions() {
   std::vector<std::string> names{"cl_khr_icd",
+                                 "cl_khr_command_buffer",
+                                 "cl_khr_command_buffer_mutable_dispatch",
                                  "cl_khr_create_command_queue",
                                  "cl_khr_device_uuid",
                                  "cl_khr_extended_versioning",

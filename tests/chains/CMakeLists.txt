@@ -1,0 +1,17 @@
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_executable(weft-test-chains ${sources})
+target_include_directories(weft-test-chains PRIVATE "${PROJECT_SOURCE_DIR}/src")
+target_link_libraries(weft-test-chains PRIVATE weft_test_support)
+target_compile_options(weft-test-chains PRIVATE -O0)
+target_precompile_headers(weft-test-chains PRIVATE <fixture.hpp> <random> <thread>)
+set_target_properties(weft-test-chains PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
+add_dependencies(weft-test-chains weft_mock_cuda weft_mock_nvml)
+
+function(weft_chain_test name filter)
+  add_test(NAME chains/${name} COMMAND weft-test-chains "--gtest_filter=${filter}")
+  set_tests_properties(chains/${name} PROPERTIES ENVIRONMENT "${ARGN}")
+endfunction()
+
+weft_chain_test(cpu "*" WEFT_FUSION=eager)
+weft_chain_test(default "Defaults.*:CommandBuffers.*" WEFT_FUSION=1)
+weft_chain_test(off "Off.*:CommandBuffers.*" WEFT_FUSION=0)
