@@ -31,12 +31,7 @@ public:
         (';' + names + ';').find(';' + name + ';') == name.npos)
       throw Error(CL_INVALID_KERNEL_NAME,
                   "name one of the source's kernels, which are '" + names + "'");
-    state_->name = name;
-    state_->handle = detail::create("clCreateKernel", clReleaseKernel, clCreateKernel,
-                                    program.get(), name.c_str());
-    const auto count = detail::info<cl_uint>(clGetKernelInfo, raw(), CL_KERNEL_NUM_ARGS);
-    for (cl_uint index = 0; index < count; ++index)
-      state_->parameters.emplace_back(raw(), index);
+    create(program.get(), name);
   }
 
   static Kernel from_file(const std::string& path, const KernelOptions& options = {}) {
@@ -65,27 +60,58 @@ public:
   /// for a matrix, dimension 0 counts columns and dimension 1 rows.
   template <class... Arguments>
   Event operator()(const Arguments&... arguments) const {
-    const auto& parameters = state_->parameters;
-    if (sizeof...(arguments) != parameters.size())
-      throw Error(CL_INVALID_KERNEL_ARGS,
-                  "kernel '" + state_->name + "' takes " + std::to_string(parameters.size()) +
-                      " arguments, not " + std::to_string(sizeof...(arguments)));
     const std::lock_guard lock(state_->calling);
-    Range global = global_;
-    size_t index = 0;
-    [[maybe_unused]] const auto bind = [&](const auto& argument) {
-      const detail::Parameter& parameter = parameters[index++];
-      parameter.set(argument, state_->device);
-      if (global.empty() && parameter.is_output())
-        global = range_of(argument);
-    };
-    (bind(arguments), ...);
-    return enqueue(global);
+    const Range global = bind(arguments...);
+    cl_event event = nullptr;
+    enqueue(global, &event);
+    return Event(event);
   }
 
   cl_kernel raw() const { return state_->handle.get(); }
 
 private:
+  friend class Sequence;
+
+  /// The same kernel, with arguments of its own.
+  Kernel twin() const {
+    Kernel copy = *this;
+    copy.state_ = std::make_shared<State>(state_->device);
+    copy.create(detail::info<cl_program>(clGetKernelInfo, raw(), CL_KERNEL_PROGRAM), state_->name);
+    return copy;
+  }
+
+  void create(cl_program program, const std::string& name) {
+    state_->name = name;
+    state_->handle =
+        detail::create("clCreateKernel", clReleaseKernel, clCreateKernel, program, name.c_str());
+    const auto count = detail::info<cl_uint>(clGetKernelInfo, raw(), CL_KERNEL_NUM_ARGS);
+    for (cl_uint index = 0; index < count; ++index)
+      state_->parameters.emplace_back(raw(), index);
+  }
+
+  /// Sets the arguments, and returns the range.
+  template <class... Arguments>
+  Range bind(const Arguments&... arguments) const {
+    const auto& parameters = state_->parameters;
+    if (sizeof...(arguments) != parameters.size())
+      throw Error(CL_INVALID_KERNEL_ARGS,
+                  "kernel '" + state_->name + "' takes " + std::to_string(parameters.size()) +
+                      " arguments, not " + std::to_string(sizeof...(arguments)));
+    Range global = global_;
+    size_t index = 0;
+    [[maybe_unused]] const auto set = [&](const auto& argument) {
+      const detail::Parameter& parameter = parameters[index++];
+      parameter.set(argument, state_->device);
+      if (global.empty() && parameter.is_output())
+        global = range_of(argument);
+    };
+    (set(arguments), ...);
+    if (global.empty())
+      throw Error(CL_INVALID_GLOBAL_WORK_SIZE,
+                  "kernel '" + state_->name + "' has no output to take its range from: use over()");
+    return global;
+  }
+
   struct State {
     explicit State(Device device) : device(std::move(device)) {}
 
@@ -106,17 +132,13 @@ private:
       return {};
   }
 
-  Event enqueue(const Range& global) const {
-    if (global.empty())
-      throw Error(CL_INVALID_GLOBAL_WORK_SIZE,
-                  "kernel '" + state_->name + "' has no output to take its range from: use over()");
-    cl_event event = nullptr;
+  /// An empty range leaves `event` as it is.
+  void enqueue(const Range& global, cl_event* event) const {
     if (std::find(global.begin(), global.end(), 0) == global.end())
       if (const cl_int code = clEnqueueNDRangeKernel(
               state_->device.queue(), raw(), global.size(), nullptr, global.data(),
-              local_.empty() ? nullptr : local_.data(), 0, nullptr, &event))
+              local_.empty() ? nullptr : local_.data(), 0, nullptr, event))
         throw Error(code, "clEnqueueNDRangeKernel of '" + state_->name + "'");
-    return Event(event);
   }
 
   std::shared_ptr<State> state_;

@@ -5,5 +5,6 @@
 #include <weft/error.hpp>
 #include <weft/future.hpp>
 #include <weft/kernel.hpp>
+#include <weft/sequence.hpp>
 #include <weft/types.hpp>
 #include <weft/vector.hpp>

@@ -62,6 +62,28 @@ TEST_F(Kernels, ReportWhatCannotBeBuiltOrFound) {
   EXPECT_EQ(error_name(-25), "error -25");
 }
 
+TEST_F(Kernels, AreRecordedAndReplayed) {
+  const Kernel scale(scale_source);
+  const Vector<float> values{1, 2};
+  Sequence step;
+  {
+    const Vector<float> between(2);
+    step.add(scale, values, between, 2.0F, 0);
+    step.add(scale, between, values, 1.0F, 1);
+  }
+  EXPECT_EQ(values.read(), (std::vector<float>{1, 2}));
+  step(3).wait();
+  EXPECT_EQ(values.read(), (std::vector<float>{15, 23}));
+
+  EXPECT_COMPLAINT(step.change(1, values, values, 1.0, 0), "'factor'");
+  EXPECT_COMPLAINT(step.change(2, values, values, 1.0F, 0), "no call 2");
+  step();
+  step.change(1, values, values, -1.0F, 0);
+  step();
+  EXPECT_EQ(values.read(), (std::vector<float>{-31, -47}));
+  EXPECT_TRUE(Sequence()().is_ready());
+}
+
 TEST_F(Kernels, MixWithRawHandles) {
   const std::string path = testing::TempDir() + "weft-cpp-" + std::to_string(getpid()) + ".cl";
   std::ofstream(path) << "\xEF\xBB\xBF" << scale_source << "\r\nkernel void other(int x) {}";
