@@ -2,6 +2,7 @@
 // weft-opt lower FILE.cl [OPTIONS]: prints each kernel of OpenCL C or SPIR-V as a back end gets it.
 // weft-opt cpu|ptx FILE.cl [OPTIONS [X Y Z]]: prints it as that back end leaves it, for a usual
 // launch with that local size. It all happens in this process, where a debugger can follow it.
+// weft-opt reach|join FILE.cl [OPTIONS]: prints what show_chains.hpp describes.
 #include "artifact/cpu_target.hpp"
 #include "artifact/language.hpp"
 #include "artifact/ptx_target.hpp"
@@ -12,6 +13,7 @@
 #include "compiler/frontend/build.hpp"
 #include "compiler/frontend/c_files.hpp"
 #include "compiler/ptx/backend.hpp"
+#include "show_chains.hpp"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/IRReader/IRReader.h>
@@ -73,6 +75,8 @@ void compile_source(StringRef stage, const char* path, const char* options,
              .source = (*source)->getBuffer().str()});
   if (reply.status != weft::BuildReply::Status::success)
     throw CompileError(reply.log);
+  if (stage == "join")
+    return show_joined(reply, target);
   for (const weft::KernelInfo& kernel : reply.info.kernels) {
     LLVMContext context;
     const weft::CodeRequest request{.target = target,
@@ -83,6 +87,8 @@ void compile_source(StringRef stage, const char* path, const char* options,
     LoweredKernel lowered = lower_kernel(context, request);
     if (stage == "lower")
       outs() << *lowered.module;
+    else if (stage == "reach")
+      show_reach(lowered);
     else
       outs() << (stage == "cpu" ? cpu::generate : ptx::generate)(std::move(lowered), request).ir;
   }
@@ -93,14 +99,14 @@ void compile_source(StringRef stage, const char* path, const char* options,
 int main(int argc, char** argv) {
   try {
     if (argc < 3)
-      throw CompileError(
-          "usage: weft-opt PASS[,PASS...] FILE.ll | lower|cpu|ptx FILE.cl [OPTIONS [X Y Z]]");
+      throw CompileError("usage: weft-opt PASS[,PASS...] FILE.ll | lower|cpu|ptx|reach|join "
+                         "FILE.cl [OPTIONS [X Y Z]]");
     const StringRef stage = argv[1];
     weft::Variant variant{.facts =
                               stage == "lower" ? weft::FactSet() : usual_facts(weft::Share::most)};
     for (int axis = 0; axis < 3 && argc == 7; ++axis)
       variant.local_size[axis] = std::stoul(argv[4 + axis]);
-    if (is_contained({"lower", "cpu", "ptx"}, stage))
+    if (is_contained({"lower", "cpu", "ptx", "reach", "join"}, stage))
       compile_source(stage, argv[2], argc > 3 ? argv[3] : "", variant);
     else
       run_named_passes(argv[1], argv[2]);
