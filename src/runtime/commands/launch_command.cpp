@@ -102,9 +102,11 @@ private:
       link.liberty = Liberty::replay;
       link.restriction = "is given a pointer in place of a buffer";
     }
-    if (!link.is_brief)
+    // The range of a grid-stride loop says nothing of its work.
+    if (!link.is_brief || reach.stride_loop)
       for (const Access& access : accesses_)
         link.expected_ns += access.bytes.size() / info.bytes_per_ns;
+    link.is_brief &= link.expected_ns <= 2 * info.launch_ns;
     const Liberty needed = link.is_brief          ? Liberty::replay
                            : info.tile_bytes != 0 ? Liberty::tile
                                                   : Liberty::join;
