@@ -156,7 +156,8 @@ private:
     std::vector<cl_event> after;
     if ((dice_.one_in(2) || last_queue_ != current_) && last_)
       after.push_back(last_);
-    if (const Event gate = std::exchange(next_gate_, {}))
+    const Event gate = std::exchange(next_gate_, {});
+    if (gate)
       after.push_back(gate);
     cl_event event = nullptr;
     check(enqueue(queues_[current_], after.size(), after.empty() ? nullptr : after.data(), &event));
