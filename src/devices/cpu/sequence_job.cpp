@@ -44,7 +44,9 @@ SequenceJob::SequenceJob(Task& task, const Sequence& sequence, const DeviceInfo&
   }
   if (seats > 1)
     progress_ = std::vector<Progress>(stages_.size());
-  plan(cost <= handover_cost ? Threads::submitting : Threads::waiting, seats, 1);
+  // Each command that ends in another thread moves its memory there.
+  plan(cost <= handover_cost * sequence.commands ? Threads::submitting : Threads::waiting, seats,
+       1);
 }
 
 void SequenceJob::run(uint64_t begin, uint64_t /*end*/, Arena& arena) try {

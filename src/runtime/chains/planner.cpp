@@ -141,7 +141,8 @@ private:
     if (steps.size() == 1)
       convoy->task = convoy->launches.front();
     else
-      convoy->task = Sequence{convoy->launches, convoy->tiling ? &*convoy->tiling : nullptr};
+      convoy->task =
+          Sequence{convoy->launches, convoy->tiling ? &*convoy->tiling : nullptr, end - first};
     commands_[first]->lead(std::move(convoy));
   }
 

@@ -67,6 +67,7 @@ struct Tiling {
 struct Sequence {
   std::span<const Launch> launches;
   const Tiling* tiling = nullptr; ///< Only for a device with DeviceInfo::tile_bytes
+  size_t commands = 1;            ///< That end with it; more than the launches if some are joined
 };
 
 /// Only for devices with DeviceInfo::runs_host_functions.
