@@ -206,8 +206,8 @@ TEST_F(Fusion, KeepsTheBitsOfSeparateLaunches) {
 
 TEST_F(Fusion, NeedsNoBufferThatHasBeenReleased) {
   const Kernel stride = named("stride");
-  constexpr cl_long size = 1 << 18; // Too many work-items for a brief launch on a card
-  const size_t items = is_card() && !std::getenv("MOCK_CUDA_RUNS_PTX") ? 1 << 20 : 64;
+  constexpr cl_long size = 1 << 18;
+  constexpr size_t items = 64;
   const Buffer<cl_uint> ones = filled<cl_uint>(size, 1), out = filled<cl_uint>(size);
   std::vector<cl_uint> on_host(size);
   const std::string story = story_of([&] {

@@ -104,7 +104,7 @@ Linear Evaluation::ask_range(const Term& term) const {
   case Kind::global_id:
     return Linear::variable(first_index + axis) + Linear::constant(range.offset[axis]);
   case Kind::local_id:
-    return Linear::variable(first_local_id + axis);
+    return Linear::variable((local >= global ? first_index : first_local_id) + axis);
   case Kind::group_id:
     return Linear::variable(first_group_id + axis);
   case Kind::global_offset:
