@@ -6,6 +6,7 @@
 #include "compiler/cpu/scalar/scalar_passes.hpp"
 #include "compiler/cpu/widen/widen.hpp"
 
+#include "compiler/cpu/emit/keep_selects.hpp"
 #include "compiler/cpu/emit/take_turns.hpp"
 #include <llvm/ADT/SmallVectorExtras.h>
 
@@ -42,6 +43,7 @@ std::vector<NamedPass> named_passes() {
       {"cpu-expand-block-moves", on_each_function<expand_block_moves>},
       {"cpu-unroll-loops", on_each_function<unroll_loops>},
       {"cpu-sink-repeated-stores", on_each_function<sink_repeated_stores>},
+      {"cpu-keep-selects", on_each_function<keep_selects>},
       {"cpu-frames",
        [](Module& module) {
          Frames frames;

@@ -3,6 +3,7 @@
 #include "artifact/cpu_launch.hpp"
 #include "compiler/common/claims.hpp"
 #include "compiler/common/pipeline.hpp"
+#include "compiler/cpu/emit/keep_selects.hpp"
 #include "compiler/cpu/ir/ir_tools.hpp"
 #include "compiler/cpu/widen/widen.hpp"
 
@@ -136,6 +137,7 @@ void ready_for_machine(Function& function, const CpuProfile& profile) {
     hide_rotations(function);
   }
   forget_alignment(function);
+  keep_selects(function);
   split_long_blocks(function);
 }
 
