@@ -22,5 +22,8 @@ typedef struct {
 
 PURE uint __weft_sampler_flags(sampler_t sampler);
 
-// Eight bytes for each sub-group.
+// As in artifact/target.hpp.
+#define MAX_GROUP_SIZE 4096
+
+// Eight bytes for each sub-group that the largest group has.
 PURE local ulong* __weft_collective_scratch(void);

@@ -28,7 +28,7 @@ FOR_ALL_OPERATIONS(DECLARE_FOR_SUB_GROUP)
   }
 
 // __weft_total gives the total of the first `count` sub-groups, from that of each in its last lane.
-#define REDUCE_AND_SCAN(T, op)                                                                     \
+#define SCANS(T, op)                                                                               \
   BUILTIN T __weft_total_##op(T own, uint count) {                                                 \
     if (LANE == get_sub_group_size() - 1)                                                          \
       SCRATCH(T)[get_sub_group_id()] = own;                                                        \
@@ -43,9 +43,6 @@ FOR_ALL_OPERATIONS(DECLARE_FOR_SUB_GROUP)
     __weft_barrier();                                                                              \
     return total;                                                                                  \
   }                                                                                                \
-  BUILTIN T work_group_reduce_##op(T x) {                                                          \
-    return __weft_total_##op(sub_group_reduce_##op(x), get_num_sub_groups());                      \
-  }                                                                                                \
   BUILTIN T work_group_scan_inclusive_##op(T x) {                                                  \
     const T own = sub_group_scan_inclusive_##op(x);                                                \
     const T earlier = __weft_total_##op(own, get_sub_group_id());                                  \
@@ -58,8 +55,38 @@ FOR_ALL_OPERATIONS(DECLARE_FOR_SUB_GROUP)
     return LANE == 0 ? earlier : COMBINE_##op(earlier, before);                                    \
   }
 
+// Shuffles are dear on a CPU, so all values go to the scratch memory, in as many rounds as it
+// takes. One sub-group then combines its columns, and only their totals are shuffled.
+#define REDUCE(T, op)                                                                              \
+  BUILTIN T work_group_reduce_##op(T x) {                                                          \
+    const uint id = get_local_linear_id(), room = MAX_GROUP_SIZE / LANES;                          \
+    const uint size = __weft_local_size(0) * __weft_local_size(1) * __weft_local_size(2);          \
+    if (size <= room || id < room)                                                                 \
+      SCRATCH(T)[id] = x;                                                                          \
+    __weft_barrier();                                                                              \
+    for (uint first = room; first < size; first += room) {                                         \
+      if (id - first < room)                                                                       \
+        SCRATCH(T)[id - first] = COMBINE_##op(SCRATCH(T)[id - first], x);                          \
+      __weft_barrier();                                                                            \
+    }                                                                                              \
+    if (id < LANES) {                                                                              \
+      T total = SCRATCH(T)[LANE];                                                                  \
+      for (uint row = LANES; row < min(size, room); row += LANES)                                  \
+        if (size % LANES == 0 || row + LANE < size)                                                \
+          total = COMBINE_##op(total, SCRATCH(T)[row + LANE]);                                     \
+      total = sub_group_reduce_##op(total);                                                        \
+      if (LANE == 0)                                                                               \
+        *SCRATCH(T) = total;                                                                       \
+    }                                                                                              \
+    __weft_barrier();                                                                              \
+    x = *SCRATCH(T);                                                                               \
+    __weft_barrier();                                                                              \
+    return x;                                                                                      \
+  }
+
 FOR_SCALARS(BROADCASTS)
-FOR_ALL_OPERATIONS(REDUCE_AND_SCAN)
+FOR_ALL_OPERATIONS(REDUCE)
+FOR_ALL_OPERATIONS(SCANS)
 FOR_BITWISE_OPERATIONS(work_group, BITWISE_FORMS)
 
 BUILTIN int work_group_all(int predicate) {

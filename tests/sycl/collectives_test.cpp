@@ -105,24 +105,40 @@ TEST_P(Collectives, WorkGroupsHaveProductsAndBitwiseAndLogicalForms) {
                                   {"logical_or", std::logical_or(), 0},
                                   {"logical_xor", [](int a, int b) { return int{!a != !b}; }, 0}};
   constexpr int items = 21; // The last sub-group is partial.
-  const auto value = [](int i) { return i == 19 ? 0 : i % 9 == 2 ? 6 : i % 7 == 1 ? 3 : -1; };
+  std::string source = "__attribute__((intel_reqd_sub_group_size(8))) kernel void k(global int* "
+                       "out, global int* in) {"
+                       "int i = get_local_id(0), x = in[i];";
+  const auto values = table<int>(items, [](int i) {
+    return i == 19 ? 0 : i % 9 == 2 ? 6 : i % 7 == 1 ? 3 : -1;
+  });
+  std::vector<int> expected;
   for (const auto& [name, combine, identity] : operations) {
+    source += fmt::format("out[{1} + i] = work_group_scan_exclusive_{0}(x) + 1000 * "
+                          "work_group_scan_inclusive_{0}(x) +"
+                          "1000000 * work_group_reduce_{0}(i == 19 ? 1 : x);",
+                          name, expected.size());
     std::vector<int> totals{identity};
+    for (const int value : values)
+      totals.push_back(combine(totals.back(), value));
+    const int all = combine(combine(totals[19], 1), values[20]);
     for (int i = 0; i < items; ++i)
-      totals.push_back(combine(totals.back(), value(i)));
-    EXPECT_EQ(
-        values_of(fmt::format(
-                      "({{ int x = i == 19 ? 0 : i % 9 == 2 ? 6 : i % 7 == 1 ? 3 : -1;"
-                      "work_group_scan_exclusive_{0}(x) + 1000 * work_group_scan_inclusive_{0}(x) +"
-                      "1000000 * work_group_reduce_{0}(i == 19 ? 1 : x); }})",
-                      name),
-                  items, 8),
-        table<int>(items,
-                   [&](int i) {
-                     const int all = combine(combine(totals[19], 1), value(20));
-                     return totals[i] + 1000 * totals[i + 1] + 1000000 * all;
-                   }))
-        << name;
+      expected.push_back(totals[i] + 1000 * totals[i + 1] + 1000000 * all);
+  }
+  const auto out = filled<int>(expected.size());
+  run(kernel(source + "}", "-cl-std=CL3.0"), {items}, {items}, out, buffer(values));
+  EXPECT_EQ(read(out), expected);
+}
+
+TEST_P(Collectives, AReductionTakesGroupsOfAnySize) {
+  const Kernel sum = kernel(R"(__attribute__((intel_reqd_sub_group_size(32)))
+    kernel void k(global long* out) {
+      out[get_global_id(0)] = work_group_reduce_add((long)get_local_id(0) + 1);
+    })",
+                            "-cl-std=CL3.0");
+  for (const size_t size : {1, 31, 128, 129, 300, 1024}) {
+    const auto out = filled<cl_long>(size);
+    run(sum, {size}, {size}, out);
+    EXPECT_EQ(read(out), std::vector<cl_long>(size, size * (size + 1) / 2));
   }
 }
 
