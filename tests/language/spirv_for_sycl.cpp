@@ -166,6 +166,56 @@ TEST_F(SyclSpirv, HintsChangeNoResult) {
             12);
 }
 
+TEST_F(SyclSpirv, ALinkedModuleRepeatsItsBuiltIns) {
+  EXPECT_EQ(result_of({.body = R"(
+      %a = OpLoad %uint %first
+      %b = OpLoad %uint %second
+      %r = OpIAdd %uint %a %b)",
+                       .declarations = R"(
+      %input = OpTypePointer Input %uint
+      %first = OpVariable %input Input
+      %second = OpVariable %input Input)",
+                       .annotations = R"(
+      OpDecorate %first BuiltIn WorkDim
+      OpDecorate %second BuiltIn WorkDim)",
+                       .interface = "%first %second"}),
+            2);
+}
+
+TEST_F(SyclSpirv, VersionsUpTo1Point6AreRead) {
+  constexpr size_t version = 1;
+  Words words = assemble({"%r = OpGroupNonUniformBroadcast %uint %sub_group %x %0"});
+  for (words[version] = 0x10500; words[version] <= 0x10600; words[version] += 0x100)
+    EXPECT_EQ(result_of(load(words)), 3);
+  EXPECT_THROW(load(words), std::runtime_error);
+}
+
+TEST_F(SyclSpirv, OnlyALaunchedKernelIsCompiledAndTheNextProcessFindsIt) {
+  Assembly parts{"%r = OpIAdd %uint %x %1"};
+  for (int other = 0; other < 500; ++other) {
+    parts.annotations += fmt::format("OpEntryPoint Kernel %k{0} \"other{0}\"\n", other);
+    parts.functions += fmt::format(R"(
+      %k{0} = OpFunction %void None %signature
+      %out{0} = OpFunctionParameter %global_uint
+      %entry{0} = OpLabel
+      OpStore %out{0} %2
+      OpReturn
+      OpFunctionEnd)",
+                                   other);
+  }
+  const std::filesystem::path cache = build_directory() / "test-cache-of-large-module";
+  const std::string usual_cache = std::getenv("WEFT_CACHE_DIR");
+  setenv("WEFT_CACHE_DIR", cache.c_str(), 1);
+  setenv("WEFT_LOG", "1", 1);
+  GTEST_FLAG_SET(death_test_style, "threadsafe");
+  EXPECT_EXIT((remove_all(cache), std::exit(result_of(parts))), testing::ExitedWithCode(4),
+              "^weft: program.cl: compiled in [^:]*weft: kernel k: compiled in [^:]*$");
+  EXPECT_EXIT(std::exit(result_of(parts)), testing::ExitedWithCode(4),
+              "^weft: program.cl: found in [^:]*weft: kernel k: found in [^:]*$");
+  unsetenv("WEFT_LOG");
+  setenv("WEFT_CACHE_DIR", usual_cache.c_str(), 1);
+}
+
 TEST_F(SyclSpirv, TheHostAccessesVariablesAsTheModuleAllows) {
   using Access = cl_int(cl_command_queue, cl_program, const char*, cl_bool, size_t, size_t, void*,
                         cl_uint, const cl_event*, cl_event*);

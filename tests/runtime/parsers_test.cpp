@@ -104,7 +104,7 @@ TEST(Spirv, RefusesWhatIsMalformed) {
     return bytes_of(words);
   };
   for (const Bytes& bad : {Bytes("kernel void k() {}      "), bytes_of(module).substr(0, 30),
-                           with(1, 0x00010600), with(5, 71), with(5, 99 << 16 | 71)})
+                           with(1, 0x00010700), with(5, 71), with(5, 99 << 16 | 71)})
     EXPECT_THROW(specialisation_constant_sizes(bad), Error);
 }
 

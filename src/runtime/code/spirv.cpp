@@ -32,7 +32,8 @@ std::vector<uint32_t> read_words(std::string_view module) {
   require(words[0] == magic, CL_INVALID_VALUE,
           "il is not little-endian SPIR-V: it starts with {:#x}", words[0]);
   const uint32_t major = words[1] >> 16, minor = words[1] >> 8 & 0xff;
-  require(major == 1 && minor <= 4, CL_INVALID_VALUE, "il is SPIR-V {}.{}; Weft takes 1.0 to 1.4",
+  // Devices list 1.4, but a SYCL compiler writes a later version without asking.
+  require(major == 1 && minor <= 6, CL_INVALID_VALUE, "il is SPIR-V {}.{}; Weft takes 1.0 to 1.6",
           major, minor);
   return words;
 }

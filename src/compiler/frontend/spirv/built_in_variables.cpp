@@ -2,6 +2,8 @@
 
 #include "compiler/frontend/spirv/rewriter.hpp"
 
+#include <algorithm>
+
 namespace weft::compiler::spirv {
 namespace {
 
@@ -84,6 +86,39 @@ void copy_built_in_variables(Module& module) {
   for (auto& [op, operands] : module.declarations)
     if (op == Op::OpTypePointer && operands[1] == input_storage)
       operands[1] = private_storage;
+}
+
+void merge_built_in_variables(Module& module) {
+  std::map<std::pair<uint32_t, Id>, Id> first_of_kind; // By built-in and type
+  std::map<Id, Id> repeats;
+  for (const Instruction& instruction : module.declarations) {
+    if (!instruction.decorates_with(spv::Decoration::BuiltIn))
+      continue;
+    const Id id = instruction.operands[0];
+    const Id first = first_of_kind.try_emplace({instruction.operands.at(2), module.type_of(id)}, id)
+                         .first->second;
+    if (first != id)
+      repeats[id] = first;
+  }
+  if (repeats.empty())
+    return;
+  const auto redirect = [&](Id& id) { id = repeats.contains(id) ? repeats[id] : id; };
+  for (Instruction& instruction : module.code) {
+    std::ranges::for_each(pointer_operands(instruction), redirect);
+    if (instruction.op == Op::OpLoad)
+      redirect(instruction.operands.at(2));
+  }
+  for (Instruction& instruction : module.declarations)
+    if (instruction.op == Op::OpEntryPoint) {
+      const size_t interface = 3 + instruction.text(2).size() / sizeof(uint32_t);
+      for (size_t index = interface; index < instruction.operands.size(); ++index)
+        redirect(instruction.operands[index]);
+    }
+  std::erase_if(module.declarations, [&](const Instruction& instruction) {
+    const auto& [op, operands] = instruction;
+    return (op == Op::OpVariable || op == Op::OpName || op == Op::OpDecorate) &&
+           repeats.contains(operands.at(op == Op::OpVariable ? 1 : 0));
+  });
 }
 
 } // namespace weft::compiler::spirv

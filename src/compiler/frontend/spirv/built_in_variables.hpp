@@ -10,4 +10,8 @@ namespace weft::compiler::spirv {
 /// variables, so the copy stays right.
 void copy_built_in_variables(Module& module);
 
+/// A module that was linked from several has a variable for each of their uses of one built-in. The
+/// reader needs a single one.
+void merge_built_in_variables(Module& module);
+
 } // namespace weft::compiler::spirv

@@ -14,6 +14,7 @@
 
 #include <llvm/Bitcode/BitcodeReader.h>
 #include <llvm/IR/Constants.h>
+#include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Instructions.h>
 #include <llvm/Transforms/Utils/Cloning.h>
@@ -86,6 +87,22 @@ void rename_fence_queries(Module& module) {
   }
 }
 
+/// A SYCL kernel has names only in its debugging information, each after "_arg_".
+void name_arguments_from_debug_info(Function& kernel) {
+  if (!kernel.getSubprogram() || any_of(kernel.args(), std::mem_fn(&Argument::hasName)))
+    return;
+  LLVMContext& context = kernel.getContext();
+  SmallVector<Metadata*> names(kernel.arg_size(), MDString::get(context, ""));
+  for (Instruction& instruction : instructions(kernel))
+    for (DbgVariableRecord& record : filterDbgVars(instruction.getDbgRecordRange())) {
+      const auto* argument = dyn_cast_or_null<Argument>(record.getVariableLocationOp(0));
+      StringRef name = record.getVariable()->getName();
+      if (argument && name.consume_front("_arg_"))
+        names[argument->getArgNo()] = MDString::get(context, name);
+    }
+  kernel.setMetadata("kernel_arg_name", MDNode::get(context, names));
+}
+
 /// From the module's list to the kernels, so that linking and erasing them needs no care.
 void move_sub_group_counts(Module& module) {
   NamedMDNode* modes = module.getNamedMetadata("spirv.ExecutionMode");
@@ -118,6 +135,7 @@ std::unique_ptr<Module> translate_spirv(LLVMContext& context, const BuildRequest
     spirv::drop_harmful_remarks(source);
     further_names = spirv::take_further_kernel_names(source);
     spirv::mend_clang_faults(source);
+    spirv::merge_built_in_variables(source);
     spirv::copy_built_in_variables(source);
     spirv::simplify_constant_expressions(source);
     spirv::simplify_instructions(source);
@@ -141,7 +159,10 @@ std::unique_ptr<Module> translate_spirv(LLVMContext& context, const BuildRequest
   for (Function& function : module) {
     hoist_variables(function);
     drop_idle_casts(function);
-    if (options.uniform_groups && function.getCallingConv() == CallingConv::SPIR_KERNEL)
+    if (function.getCallingConv() != CallingConv::SPIR_KERNEL)
+      continue;
+    name_arguments_from_debug_info(function);
+    if (options.uniform_groups)
       function.addFnAttr("uniform-work-group-size", "true");
   }
   for (const auto& [name, first_name] : further_names) {
