@@ -2,6 +2,7 @@
 
 #include "api/command_buffer_api.hpp"
 #include "runtime/core/require.hpp"
+#include "support/loaded_libraries.hpp"
 
 #include <map>
 #include <mutex>
@@ -141,9 +142,10 @@ struct Ledger {
 /// A forked child that exits has leaked nothing.
 std::atomic<pid_t> counting_process = 0;
 
-/// This runs after the destructors of the application's static objects.
+/// This runs after the destructors of the application's static objects. A SYCL runtime keeps some
+/// objects for good, which the program cannot help.
 [[gnu::destructor]] void report_leaks() {
-  if (counting_process != getpid())
+  if (counting_process != getpid() || has_sycl_runtime())
     return;
   const std::lock_guard lock(Ledger::instance().mutex);
   std::map<std::string, uint64_t> counts;

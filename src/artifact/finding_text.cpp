@@ -2,7 +2,9 @@
 
 #include <fmt/ranges.h>
 
+#include <cxxabi.h>
 #include <fstream>
+#include <memory>
 
 namespace weft {
 namespace {
@@ -25,6 +27,16 @@ std::string culprit_text(const Culprit& culprit, uint32_t dimensions) {
   if (const std::string source = source_text(culprit); !source.empty())
     text += fmt::format("    | {}\n", source);
   return text;
+}
+
+/// SYCL names a kernel with the mangled name of a type.
+std::string readable_name(const std::string& kernel) {
+  constexpr std::string_view prefix = "_ZTS";
+  if (!kernel.starts_with(prefix))
+    return kernel;
+  const std::unique_ptr<char, decltype(&std::free)> type(
+      abi::__cxa_demangle(&kernel[prefix.size()], nullptr, nullptr, nullptr), std::free);
+  return type ? type.get() : kernel;
 }
 
 } // namespace
@@ -72,7 +84,7 @@ std::string source_text(const Culprit& culprit) {
 std::string finding_text(const Finding& finding) {
   std::string text = kind_name(finding.kind);
   if (!finding.kernel.empty())
-    text += " in kernel " + finding.kernel;
+    text += " in kernel " + readable_name(finding.kernel);
   if (finding.count > 1)
     text += fmt::format(", {} times", finding.count);
   text += fmt::format(":\n  {}\n", finding.message);

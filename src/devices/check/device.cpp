@@ -5,6 +5,7 @@
 #include "devices/cpu/host.hpp"
 #include "support/digest.hpp"
 #include "support/error.hpp"
+#include "support/loaded_libraries.hpp"
 
 #include <CL/cl.h>
 #include <fmt/format.h>
@@ -31,19 +32,28 @@ DeviceInfo describe(unsigned number) {
   return info;
 }
 
+/// It stands in for whichever device the program looks for. SYCL gives a device one type, and hides
+/// accelerators.
+uint64_t type_of(unsigned number) {
+  if (has_sycl_runtime())
+    return number == 0 ? CL_DEVICE_TYPE_CPU : CL_DEVICE_TYPE_GPU;
+  return CL_DEVICE_TYPE_CPU | CL_DEVICE_TYPE_GPU | CL_DEVICE_TYPE_ACCELERATOR;
+}
+
 class CheckDevice final : public Device {
 public:
   CheckDevice(unsigned number, std::shared_ptr<Runner> runner)
-      : number_(number), info_(describe(number)), runner_(std::move(runner)) {}
+      : number_(number), type_(type_of(number)), info_(describe(number)),
+        runner_(std::move(runner)) {}
 
-  /// It stands in for whichever device the program looks for.
-  uint64_t type() const override {
-    return CL_DEVICE_TYPE_CPU | CL_DEVICE_TYPE_GPU | CL_DEVICE_TYPE_ACCELERATOR;
-  }
+  uint64_t type() const override { return type_; }
   const DeviceInfo& info() override { return info_; }
 
   Address allocate(uint64_t size) override {
-    return reinterpret_cast<Address>(try_allocate(size, number_)->begin());
+    const std::shared_ptr<Allocation> allocation = try_allocate(size, number_);
+    if (has_sycl_math_library()) // What the host's code writes is not seen.
+      allocation->shadow.written.mark_from_host(0, size);
+    return reinterpret_cast<Address>(allocation->begin());
   }
 
   void free(Address address, uint64_t /*size*/) noexcept override { runner_->memory.free(address); }
@@ -104,6 +114,7 @@ private:
   }
 
   const unsigned number_;
+  const uint64_t type_;
   const DeviceInfo info_;
   const std::shared_ptr<Runner> runner_;
 };
