@@ -25,9 +25,10 @@ Allocation::Allocation(uint64_t size)
           round_up(reinterpret_cast<Address>(block_.get()) + gap, max_alignment))) {}
 
 std::shared_ptr<Allocation> Memory::allocate(uint64_t size, std::optional<unsigned> owner) {
+  const std::lock_guard lock(mutex_);
+  keep_freed_within(most_freed_bytes);
   auto allocation = std::make_shared<Allocation>(size);
   allocation->owner = owner;
-  const std::lock_guard lock(mutex_);
   return allocations_[reinterpret_cast<Address>(allocation->begin())] = allocation;
 }
 
@@ -42,7 +43,7 @@ void Memory::free(Address address) noexcept {
     return;
   }
   allocation.is_freed = true;
-  // The latest stays, however large it is.
+  // The latest stays until the next call, however large it is.
   keep_freed_within(most_freed_bytes);
   freed_bytes_ += allocation.size() + 2 * gap;
 }

@@ -15,7 +15,10 @@ Memory::Memory(Context& context, cl_mem_flags flags, uint64_t size, void* host_p
     host = allocate_host(context, size, Device::HostMemory::fast_transfer);
   storage_ = std::make_shared<Storage>(context, size, std::move(host));
 
-  if (host_pointer && context.svm->room_after(host_pointer))
+  const std::optional<Allocation> allocation =
+      host_pointer ? context.svm->allocations.find(reinterpret_cast<Address>(host_pointer))
+                   : std::nullopt;
+  if (allocation && allocation->kind != Allocation::Kind::device)
     storage_->share_host_copy();
   else if (host_pointer)
     storage_->written(host_location, {0, size});

@@ -73,6 +73,14 @@ void drop_idle_casts(Function& function) {
   }
 }
 
+/// A scope from an inlined function holds for one call of it, and SPIR-V does not say where that
+/// begins. In an unrolled loop, or among lanes, it would be false.
+void drop_alias_scopes(Function& function) {
+  for (Instruction& instruction : instructions(function))
+    for (const unsigned kind : {LLVMContext::MD_alias_scope, LLVMContext::MD_noalias})
+      instruction.setMetadata(kind, nullptr);
+}
+
 /// The reader names get_fence after the type that its argument points to.
 void rename_fence_queries(Module& module) {
   constexpr StringRef symbol = "_Z9get_fencePU3AS4Kv";
@@ -87,6 +95,15 @@ void rename_fence_queries(Module& module) {
   }
 }
 
+/// The argument itself, or the variable that unoptimised code stores it in.
+const Argument* argument_at(const Value* location) {
+  if (isa_and_present<AllocaInst>(location))
+    for (const User* user : location->users())
+      if (const auto* store = dyn_cast<StoreInst>(user))
+        return dyn_cast<Argument>(store->getValueOperand());
+  return dyn_cast_or_null<Argument>(location);
+}
+
 /// A SYCL kernel has names only in its debugging information, each after "_arg_".
 void name_arguments_from_debug_info(Function& kernel) {
   if (!kernel.getSubprogram() || any_of(kernel.args(), std::mem_fn(&Argument::hasName)))
@@ -95,7 +112,8 @@ void name_arguments_from_debug_info(Function& kernel) {
   SmallVector<Metadata*> names(kernel.arg_size(), MDString::get(context, ""));
   for (Instruction& instruction : instructions(kernel))
     for (DbgVariableRecord& record : filterDbgVars(instruction.getDbgRecordRange())) {
-      const auto* argument = dyn_cast_or_null<Argument>(record.getVariableLocationOp(0));
+      const Argument* const argument =
+          record.hasArgList() ? nullptr : argument_at(record.getVariableLocationOp(0));
       StringRef name = record.getVariable()->getName();
       if (argument && name.consume_front("_arg_"))
         names[argument->getArgNo()] = MDString::get(context, name);
@@ -159,6 +177,7 @@ std::unique_ptr<Module> translate_spirv(LLVMContext& context, const BuildRequest
   for (Function& function : module) {
     hoist_variables(function);
     drop_idle_casts(function);
+    drop_alias_scopes(function);
     if (function.getCallingConv() != CallingConv::SPIR_KERNEL)
       continue;
     name_arguments_from_debug_info(function);
