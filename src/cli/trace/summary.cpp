@@ -64,7 +64,9 @@ std::string table(std::string_view heading, const Totals& totals, size_t most_ro
 std::string list(std::string_view heading, const Totals& totals) {
   constexpr size_t most_rows = 10;
   std::vector<std::pair<std::string, Total>> rows(totals.begin(), totals.end());
-  std::ranges::stable_sort(rows, std::greater(), [](const auto& row) { return row.second.count; });
+  std::ranges::sort(rows, [](const auto& a, const auto& b) {
+    return a.second.count != b.second.count ? a.second.count > b.second.count : a.first < b.first;
+  });
   rows.resize(std::min(rows.size(), most_rows));
   std::string text = rows.empty() ? "" : fmt::format("  {}\n", heading);
   for (const auto& [name, total] : rows)
