@@ -39,16 +39,20 @@ std::string version_text() {
   return fmt::format("OpenCL 3.{} Weft " WEFT_VERSION, CL_VERSION_MINOR(opencl_version()));
 }
 
+// Made once, since a SYCL runtime asks again before each launch. Never destroyed, for threads that
+// outlive the process's exit.
 std::vector<cl_name_version> platform_extensions() {
-  std::vector<cl_name_version> list;
-  add_extensions(list, host_extensions());
-  add_extensions(list, language_features());
+  static const auto& list = *new std::vector([] {
+    std::vector<cl_name_version> all;
+    add_extensions(all, host_extensions());
+    add_extensions(all, language_features());
+    return all;
+  }());
   return list;
 }
 
 std::vector<cl_name_version> extensions_of(const DeviceHandle& device) {
   std::vector<cl_name_version> list = platform_extensions();
-  add_extensions(list, device.info().target.language);
   add_extensions(list, device.info().extensions);
   return list;
 }
