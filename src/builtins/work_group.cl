@@ -1,14 +1,13 @@
-// Work-group collectives: each sub-group works alone, then their totals meet in local memory.
+// Work-group collectives. In a scan each sub-group works alone, then their totals meet in local
+// memory.
 #include "collective.h"
 #include "hooks.h"
 
 #define SCRATCH(T) ((local T*)__weft_collective_scratch())
 
 // Clang declares only some of these.
-#define DECLARE_FOR_SUB_GROUP(T, op)                                                               \
-  BUILTIN T sub_group_reduce_##op(T x);                                                            \
-  BUILTIN T sub_group_scan_inclusive_##op(T x);
-FOR_ALL_OPERATIONS(DECLARE_FOR_SUB_GROUP)
+#define DECLARE_SCAN(T, op) BUILTIN T sub_group_scan_inclusive_##op(T x);
+FOR_ALL_OPERATIONS(DECLARE_SCAN)
 
 // Each function ends with a barrier, so that the next may use the scratch memory.
 #define BROADCASTS(T)                                                                              \
@@ -56,7 +55,7 @@ FOR_ALL_OPERATIONS(DECLARE_FOR_SUB_GROUP)
   }
 
 // Shuffles are dear on a CPU, so all values go to the scratch memory, in as many rounds as it
-// takes. One sub-group then combines its columns, and only their totals are shuffled.
+// takes. One sub-group combines each column there, and every work-item the columns' totals.
 #define REDUCE(T, op)                                                                              \
   BUILTIN T work_group_reduce_##op(T x) {                                                          \
     const uint id = get_local_linear_id(), room = MAX_GROUP_SIZE / LANES;                          \
@@ -70,16 +69,16 @@ FOR_ALL_OPERATIONS(DECLARE_FOR_SUB_GROUP)
       __weft_barrier();                                                                            \
     }                                                                                              \
     if (id < LANES) {                                                                              \
-      T total = SCRATCH(T)[LANE];                                                                  \
-      for (uint row = LANES; row < min(size, room); row += LANES)                                  \
-        if (size % LANES == 0 || row + LANE < size)                                                \
-          total = COMBINE_##op(total, SCRATCH(T)[row + LANE]);                                     \
-      total = sub_group_reduce_##op(total);                                                        \
-      if (LANE == 0)                                                                               \
-        *SCRATCH(T) = total;                                                                       \
+      T column = SCRATCH(T)[id];                                                                   \
+      _Pragma("nounroll") for (uint row = LANES; row < min(size, room);                            \
+                               row += LANES) if (size % LANES == 0 || row + id < size) column =    \
+          COMBINE_##op(column, SCRATCH(T)[row + id]);                                              \
+      SCRATCH(T)[id] = column;                                                                     \
     }                                                                                              \
     __weft_barrier();                                                                              \
     x = *SCRATCH(T);                                                                               \
+    for (uint column = 1; column < min(size, LANES); ++column)                                     \
+      x = COMBINE_##op(x, SCRATCH(T)[column]);                                                     \
     __weft_barrier();                                                                              \
     return x;                                                                                      \
   }
