@@ -168,6 +168,10 @@ const Region* Regions::find_by_address(const CheckItem& item, const std::byte* a
     const Region*& reached = reached_[allocation.get()];
     if (reached != nullptr)
       return reached;
+    // An argument's name says more about an access that has just missed it.
+    for (const Region& region : std::span(objects_).subspan(first_argument_object))
+      if (region.begin == allocation->begin() && region.size == allocation->size())
+        return reached = &region;
     const auto start = reinterpret_cast<Address>(allocation->begin());
     Region region = in_allocation(allocation, start);
     region.name = start == plan_->launch.program_variables ? "the program's variables"

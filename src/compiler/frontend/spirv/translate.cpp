@@ -95,13 +95,13 @@ void rename_fence_queries(Module& module) {
   }
 }
 
-/// The argument itself, or the variable that unoptimised code stores it in.
-const Argument* argument_at(const Value* location) {
-  if (isa_and_present<AllocaInst>(location))
-    for (const User* user : location->users())
-      if (const auto* store = dyn_cast<StoreInst>(user))
-        return dyn_cast<Argument>(store->getValueOperand());
-  return dyn_cast_or_null<Argument>(location);
+/// Whether `location` is the argument, or the variable that unoptimised code stores it in.
+bool holds(const Value* location, const Argument& argument) {
+  return location == &argument || any_of(argument.users(), [&](const User* user) {
+           const auto* store = dyn_cast<StoreInst>(user);
+           return store && store->getValueOperand() == &argument &&
+                  store->getPointerOperand()->stripPointerCasts() == location->stripPointerCasts();
+         });
 }
 
 /// A SYCL kernel has names only in its debugging information, each after "_arg_".
@@ -112,11 +112,12 @@ void name_arguments_from_debug_info(Function& kernel) {
   SmallVector<Metadata*> names(kernel.arg_size(), MDString::get(context, ""));
   for (Instruction& instruction : instructions(kernel))
     for (DbgVariableRecord& record : filterDbgVars(instruction.getDbgRecordRange())) {
-      const Argument* const argument =
-          record.hasArgList() ? nullptr : argument_at(record.getVariableLocationOp(0));
       StringRef name = record.getVariable()->getName();
-      if (argument && name.consume_front("_arg_"))
-        names[argument->getArgNo()] = MDString::get(context, name);
+      if (!name.consume_front("_arg_") || record.isKillLocation())
+        continue;
+      for (const Argument& argument : kernel.args())
+        if (holds(record.getVariableLocationOp(0), argument))
+          names[argument.getArgNo()] = MDString::get(context, name);
     }
   kernel.setMetadata("kernel_arg_name", MDNode::get(context, names));
 }
