@@ -1,21 +1,23 @@
-// Exponentials, logarithms and powers of floats. The polynomials are minimax fits.
+// Exponentials, logarithms, powers and hyperbolic functions of floats. The polynomials are minimax
+// fits.
 #include "instructions.h"
 
-// 2 to the power of x * (high + low). The product's integer part becomes a factor, so that only a
-// small remainder is rounded. Where the factor runs out of exponents, the remainder takes over.
-HELPER float exp2_of_product(float x, float high, float low) {
-  const float bias = ROUNDER + 127;
-  const float biased = fmin(fmax(x * high, -126.0f), 127.0f) + bias;
-  const float remainder = fma(x, low, fma(x, high, bias - biased));
-  return card_exp2_normal(remainder) * as_float(as_uint(biased) << 23);
+// 2 to the power of x * (high + low), and halved if asked, for which x must not be negative. The
+// product's integer part becomes a factor, so that only a small remainder is rounded. Where the
+// factor runs out of exponents, from -126 to 127, the remainder takes over.
+HELPER float exp2_of_product(float x, float high, float low, bool halved) {
+  const float share = card_saturate(fma(x, high * (1.0f / 253), 126.0f / 253));
+  const float biased = fma(share, 253.0f, ROUNDER + 1);
+  const float remainder = fma(x, low, fma(x, high, ROUNDER + 127 - biased));
+  return card_exp2_normal(remainder) * as_float((as_uint(biased) - halved) << 23);
 }
 
 BUILTIN float exp(float x) {
-  return exp2_of_product(x, LOG2_E_HIGH, LOG2_E_LOW);
+  return exp2_of_product(x, LOG2_E_HIGH, LOG2_E_LOW, false);
 }
 
 BUILTIN float exp10(float x) {
-  return exp2_of_product(x, 0x1.a934fp1f, 0x1.2f346ep-24f);
+  return exp2_of_product(x, 0x1.a934fp1f, 0x1.2f346ep-24f, false);
 }
 
 typedef struct {
@@ -54,7 +56,10 @@ HELPER float logarithm(float x, bool binary) {
   const float result =
       binary ? fma(natural, M_LOG2E_F, parts.exponent) : fma(parts.exponent, M_LN2_F, natural);
   // The card's own logarithm is right for zero, infinity, NaN and all that is negative.
-  return is_positive_and_finite(x) ? result : card_log2(x);
+  const float normal = x < FLT_MIN ? x * 0x1p23f : x;
+  return as_uint(normal) - as_uint(FLT_MIN) < as_uint(INFINITY) - as_uint(FLT_MIN)
+             ? result
+             : card_log2_normal(normal);
 }
 
 BUILTIN float log(float x) {
@@ -63,6 +68,72 @@ BUILTIN float log(float x) {
 
 BUILTIN float log2(float x) {
   return logarithm(x, true);
+}
+
+// The mantissa of 1 + x, less 1, comes from x itself, since the sum has been rounded.
+BUILTIN float log1p(float x) {
+  const float sum = 1 + x;
+  const int exponent_bits = (as_uint(sum) - as_uint(2.0f / 3)) & 0xff800000;
+  const float excess = as_float(as_uint(x) - exponent_bits) +
+                       fma(0.25f, as_float(as_uint(4.0f) - exponent_bits), -1.0f);
+  const float result =
+      fma((float)exponent_bits, M_LN2_F * 0x1p-23f, fma(log_correction(excess), excess, excess));
+  return is_positive_and_finite(sum) ? copysign(result, x) : card_log2_normal(sum);
+}
+
+BUILTIN float tanh(float x) {
+  const float z = x * x, size = fabs(x);
+  const float p = POLYNOMIAL(z, -0x1.555368p-2f, 0x1.10a72p-3f, -0x1.abb8fcp-5f, 0x1.ff9d04p-7f);
+  const float far =
+      fma(-2.0f, card_reciprocal_normal(card_exp2_normal(size * (2 * LOG2_E_HIGH)) + 1), 1.0f);
+  return copysign(size >= 0.6f ? far : fma(p * z, size, size), x);
+}
+
+BUILTIN float cosh(float x) {
+  const float rising = exp2_of_product(fabs(x), LOG2_E_HIGH, LOG2_E_LOW, true);
+  return fma(0.25f, card_reciprocal_normal(rising), rising);
+}
+
+BUILTIN float sinh(float x) {
+  const float z = x * x, size = fabs(x);
+  const float rising = exp2_of_product(size, LOG2_E_HIGH, LOG2_E_LOW, true);
+  const float p = POLYNOMIAL(z, SINH_TERMS);
+  return copysign(
+      size < 1 ? fma(p * z, size, size) : fma(-0.25f, card_reciprocal_normal(rising), rising), x);
+}
+
+// Beyond this a square could overflow, and the inverse hyperbolic functions are ln(2 x).
+#define HUGE_ARGUMENT 0x1p60f
+
+BUILTIN float asinh(float x) {
+  const float size = fabs(x), squares = fma(x, x, 1.0f);
+  const float share = size * card_reciprocal_normal(1 + card_sqrt_normal(squares));
+  const bool is_huge = size > HUGE_ARGUMENT;
+  return copysign(log1p(is_huge ? size : fma(size, share, size)) + (is_huge ? M_LN2_F : 0), x);
+}
+
+BUILTIN float acosh(float x) {
+  const float excess = x - 1, root = card_sqrt_normal(fma(fabs(x), excess, excess));
+  const bool is_huge = x > HUGE_ARGUMENT;
+  return log1p(is_huge ? x : excess + root) + (is_huge ? M_LN2_F : 0);
+}
+
+BUILTIN float atanh(float x) {
+  const float size = fabs(x);
+  return size > 1 ? NAN : copysign(0.5f * log1p(2 * size * card_reciprocal_normal(1 - size)), x);
+}
+
+BUILTIN float erf(float x) {
+  const float size = fabs(x);
+  const float near_one = 1 - card_exp2_normal(POLYNOMIAL(fmin(size, 4.0f) - 1, ERF_TAIL_TERMS));
+  return size >= 1 ? copysign(near_one, x) : x * POLYNOMIAL(x * x, ERF_TERMS);
+}
+
+// One step of Newton's method mends the card's estimate.
+BUILTIN float cbrt(float x) {
+  const float size = fabs(x), guess = card_exp2_normal(card_log2(size) * (1.0f / 3));
+  const float error = fma(size, card_reciprocal_normal(guess * guess), -guess);
+  return x + x == x ? x : copysign(fma(error, 1.0f / 3, guess), x);
 }
 
 // For a positive x, and finite x and y. The logarithm is 2 atanh(s) / ln 2 with s = f / (2 + f),
@@ -81,7 +152,7 @@ HELPER float ordinary_power(float x, float y) {
   low = fma(s_low, fma(z, slope, slope), low);
   low = fma(s, fma(p, z, 2 * LOG2_E_LOW), low);
   const float sum = high + low;
-  return exp2_of_product(y, sum, low - (sum - high));
+  return exp2_of_product(y, sum, low - (sum - high), false);
 }
 
 // For an x that is zero, infinite or a NaN, or a y that is not finite.

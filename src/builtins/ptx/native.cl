@@ -7,6 +7,7 @@
   }
 DEFINE(exp2, card_exp2(x))
 DEFINE(rsqrt, card_rsqrt(x))
+DEFINE(round, trunc(card_add_towards_zero(x, copysign(0.5f, x))))
 DEFINE(half_sqrt, card_sqrt(x))
 DEFINE(half_recip, card_divide(1, x))
 DEFINE(native_cos, card_cos(x))
@@ -19,6 +20,10 @@ DEFINE(native_recip, card_quick_divide(1, x))
 DEFINE(native_sin, card_sin(x))
 DEFINE(native_sqrt, card_sqrt(x))
 DEFINE(native_tan, card_quick_divide(card_sin(x), card_cos(x)))
+
+BUILTIN double rsqrt(double x) {
+  return card_rsqrt_double(x);
+}
 
 BUILTIN float native_divide(float x, float y) {
   return card_quick_divide(x, y);
