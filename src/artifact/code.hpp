@@ -3,10 +3,13 @@
 
 #include "artifact/check_launch.hpp"
 #include "artifact/cpu_launch.hpp"
+#include "artifact/ptx_form.hpp"
 #include "artifact/reach.hpp"
 #include "artifact/target.hpp"
 #include "artifact/variant.hpp"
 #include "support/bytes.hpp"
+
+#include <optional>
 
 namespace weft {
 
@@ -18,10 +21,11 @@ struct CodeRequest {
   Variant variant;
   bool listings = false; ///< Also fill KernelCode's ir, assembly and remarks
   std::string module_digest;
+  std::optional<FormRequest> form; ///< For PTX: in place of the plain code
 
   template <class Archive>
   void serialize(Archive& archive) {
-    archive(target, module, kernel, variant, listings, module_digest);
+    archive(target, module, kernel, variant, listings, module_digest, form);
   }
 };
 
@@ -41,18 +45,6 @@ struct Remark {
   }
 };
 
-/// Another form of a kernel's PTX, in which one block does the work of several adjacent groups.
-struct MergedCode {
-  Bytes image;
-  std::array<uint32_t, 3> groups{1, 1, 1};
-  uint32_t local_memory = 0;
-
-  template <class Archive>
-  void serialize(Archive& archive) {
-    archive(image, groups, local_memory);
-  }
-};
-
 struct KernelCode {
   bool success = false;
   bool needs_module = false; ///< It was left out, and this compiler does not have it
@@ -63,7 +55,8 @@ struct KernelCode {
   std::vector<std::string> strings; ///< For printf
   uint32_t width = 1;               ///< Work-items that one instruction serves
   uint32_t local_memory = 0;        ///< For PTX: bytes of shared memory before the local arguments
-  std::vector<MergedCode> merged;   ///< For PTX
+  ThreadMapping mapping;            ///< For PTX
+  bool has_forms = false;           ///< For PTX: a FormRequest may be made
   bool uses_textures = false;       ///< For PTX
   bool has_lines = false;           ///< For PTX: it names source lines
   bool is_optimised = true;         ///< For PTX: false asks the driver not to optimise either
@@ -77,8 +70,9 @@ struct KernelCode {
 
   template <class Archive>
   void serialize(Archive& archive) {
-    archive(success, needs_module, log, image, entry, strings, width, local_memory, merged,
-            uses_textures, has_lines, is_optimised, cpu, check, reach, ir, assembly, remarks);
+    archive(success, needs_module, log, image, entry, strings, width, local_memory, mapping,
+            has_forms, uses_textures, has_lines, is_optimised, cpu, check, reach, ir, assembly,
+            remarks);
   }
 };
 

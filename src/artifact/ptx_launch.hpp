@@ -23,6 +23,14 @@ struct GridHeader {
   uint32_t local_arguments; ///< Bytes for one group, a multiple of max_alignment
   /// Whether each read-only 2D image with a format that textures serve has its textures.
   uint32_t textures_ready;
+  /// Along each of the card's axes, block b stands for `first_block + b * block_step`. The step is
+  /// 1 or -1.
+  std::array<uint32_t, 3> first_block;
+  int32_t block_step;
+  /// For a form with blocks of its own: the threads that have work, with a work-item's lanes as
+  /// one.
+  std::array<uint32_t, 3> threads;
+  uint32_t zero; ///< As the assembler cannot know
 };
 
 constexpr uint32_t max_block_size = 1024;

@@ -1,6 +1,7 @@
 #include "artifact/wire.hpp"
 
 #include "artifact/finding.hpp"
+#include "artifact/verdict.hpp"
 
 #include <cereal/archives/binary.hpp>
 #include <cereal/types/array.hpp>
@@ -34,6 +35,10 @@ template Bytes encode(const BuildReply&);
 template Bytes encode(const KernelCode&);
 template Bytes encode(const Finding&);
 template Finding decode(std::string_view);
+template Bytes encode(const std::vector<Verdict>&);
+template std::vector<Verdict> decode(std::string_view);
+template Bytes encode(const Bytes&);
+template Bytes decode(std::string_view);
 template Request decode(std::string_view);
 template BuildReply decode(std::string_view);
 template KernelCode decode(std::string_view);

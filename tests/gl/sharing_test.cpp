@@ -13,6 +13,13 @@
 namespace weft::test {
 namespace {
 
+/// Null without the mock driver.
+template <class Function>
+Function* mock_function(const char* name) {
+  void* const driver = dlopen("libcuda.so.1", RTLD_LAZY | RTLD_NOLOAD);
+  return reinterpret_cast<Function*>(driver ? dlsym(driver, name) : nullptr);
+}
+
 class Sharing : public Fixture {
 protected:
   /// The queue is on the last device, which may have memory of its own.
@@ -148,9 +155,7 @@ TEST_F(Sharing, BuffersOfChangingSizesComeAndGoBetweenDevices) {
 }
 
 TEST_F(Sharing, TheCardThatDrawsReachesTheObjectsItself) {
-  void* const driver = dlopen("libcuda.so.1", RTLD_LAZY | RTLD_NOLOAD);
-  const auto registered =
-      reinterpret_cast<int (*)()>(driver ? dlsym(driver, "mock_cuda_registered_objects") : nullptr);
+  const auto registered = mock_function<int()>("mock_cuda_registered_objects");
   const std::string_view vendor = reinterpret_cast<const char*>(glGetString(GL_VENDOR));
   if (info<cl_device_type>(clGetDeviceInfo, device, CL_DEVICE_TYPE) != CL_DEVICE_TYPE_GPU ||
       !(registered || vendor.starts_with("NVIDIA")))
@@ -169,6 +174,40 @@ TEST_F(Sharing, TheCardThatDrawsReachesTheObjectsItself) {
   EXPECT_EQ(registered(), before + 1);
   shared = {};
   EXPECT_EQ(registered(), before);
+}
+
+TEST_F(Sharing, ABufferIsUsedInPlaceWhereverItMoves) {
+  context = Context(clCreateContext(gl.properties.data(), 1, &device, nullptr, nullptr, Checked()));
+  queue = make_queue();
+  const GLuint name = gl_buffer({1, 2, 3, 4});
+  const Memory shared(clCreateFromGLBuffer(context, 0, name, Checked()));
+  const auto move = mock_function<void()>("mock_cuda_move_object");
+  const auto used = mock_function<size_t()>("mock_cuda_used_bytes");
+  const size_t used_before = used ? used() : 0;
+  const auto pass_on = [&](size_t from) {
+    check(clEnqueueCopyBuffer(queue, shared, shared, from * sizeof(int), (from + 1) * sizeof(int),
+                              sizeof(int), 0, nullptr, nullptr));
+  };
+  holding(shared, [&] { pass_on(0); });
+  EXPECT_EQ(content(name, 4), (std::vector{1, 1, 3, 4}));
+
+  if (move)
+    move();
+  // Two frames are enqueued before the first can start.
+  const Event gate(clCreateUserEvent(context, Checked()));
+  const cl_event handle = gate;
+  const cl_mem object = shared;
+  check(clEnqueueAcquireGLObjects(queue, 1, &object, 1, &handle, nullptr));
+  pass_on(1);
+  check(clEnqueueReleaseGLObjects(queue, 1, &object, 0, nullptr, nullptr));
+  check(clEnqueueAcquireGLObjects(queue, 1, &object, 0, nullptr, nullptr));
+  pass_on(2);
+  check(clEnqueueReleaseGLObjects(queue, 1, &object, 0, nullptr, nullptr));
+  check(clSetUserEventStatus(gate, CL_COMPLETE));
+  check(clFinish(queue));
+  EXPECT_EQ(content(name, 4), (std::vector{1, 1, 1, 1}));
+  if (used)
+    EXPECT_EQ(used(), used_before);
 }
 
 TEST_F(Sharing, TexturesOfEachFormatComeAndGo) {

@@ -13,7 +13,7 @@ set_target_properties(weft_mock_cuda weft_mock_nvml PROPERTIES
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(weft-test-nvidia ${sources})
-target_link_libraries(weft-test-nvidia PRIVATE weft_test_support weft_cuda)
+target_link_libraries(weft-test-nvidia PRIVATE weft_test_support weft_cuda weft_build)
 target_compile_options(weft-test-nvidia PRIVATE -O0)
 set_target_properties(weft-test-nvidia PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
 add_dependencies(weft-test-nvidia weft_mock_cuda weft_mock_nvml)

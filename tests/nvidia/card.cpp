@@ -1,5 +1,7 @@
 #include "card.hpp"
 
+#include <dlfcn.h>
+
 namespace weft::test {
 
 bool has_real_card() {
@@ -20,6 +22,10 @@ cl_device_id gpu() {
   if (!device)
     throw std::runtime_error("Weft lists no GPU");
   return device;
+}
+
+uint64_t ask_mock(const char* counter) {
+  return reinterpret_cast<uint64_t (*)()>(dlsym(RTLD_DEFAULT, counter))();
 }
 
 } // namespace weft::test

@@ -12,6 +12,9 @@ cl_device_id gpu();
 /// The first device of a type; null if there is none.
 cl_device_id first_device(cl_device_type type);
 
+/// Calls one of the mock driver's counters.
+uint64_t ask_mock(const char* counter);
+
 /// For what the host's side does.
 class AnyCard : public testing::Test, public Session {
 public:
@@ -24,6 +27,15 @@ protected:
   void SetUp() override {
     if (!has_real_card())
       GTEST_SKIP() << "the mock driver runs no kernels";
+  }
+};
+
+/// For tests that set up the mock driver themselves, in a new process.
+class MockOnly : public testing::Test {
+protected:
+  void SetUp() override {
+    if (has_real_card())
+      GTEST_SKIP() << "this needs the mock driver";
   }
 };
 

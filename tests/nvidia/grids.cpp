@@ -8,37 +8,67 @@ namespace {
 
 using namespace cuda;
 
-TEST(Grids, CoverEachGroupOnceWithinCudasLimits) {
+ThreadMapping random_mapping(std::mt19937_64& random, Range& range) {
+  ThreadMapping mapping;
+  for (uint32_t& factor : mapping.merge)
+    factor = 1 << random() % 3;
+  if (random() % 2 == 0)
+    return mapping;
+  mapping.block = {32, 1U << random() % 3, 1};
+  mapping.spacing = 1 << random() % 3;
+  mapping.lanes = 1 << random() % 3;
+  if (random() % 4 != 0) {
+    std::ranges::shuffle(mapping.axes, random);
+  } else {
+    mapping.row_length = 48;
+    mapping.merge[2] = range.global[1] = range.global[2] = range.local[1] = range.local[2] = 1;
+  }
+  return mapping;
+}
+
+__int128 large_volume(const Size3& size) {
+  return __int128{size[0]} * size[1] * size[2];
+}
+
+TEST(Grids, CoverEachWorkItemOnceWithinCudasLimits) {
   std::mt19937_64 random(1);
-  for (int round = 0; round < 2000; ++round) {
+  int with_forms = 0;
+  for (int round = 0; round < 4000; ++round) {
     Range range;
-    Size3 merge;
     for (size_t axis = 0; axis < 3; ++axis) {
       range.local[axis] = 1 + random() % 4;
-      range.global[axis] = 1 + random() % (random() % 3 ? 40 : 9 * max_grid[axis]);
-      merge[axis] = 1 << random() % 3;
+      range.global[axis] = 1 + random() % (random() % 5 ? 1000 : 9 * max_grid[axis]);
+    }
+    const ThreadMapping mapping = random_mapping(random, range);
+    const std::optional<FormGrid> form = fit(mapping, range);
+    __int128 items = 0;
+    if (form) {
+      ++with_forms;
+      items = large_volume(form->threads) * mapping.merge[0] * mapping.merge[1] * mapping.merge[2];
+      for (size_t axis = 0; axis < 3; ++axis) {
+        const uint64_t side = form->block[axis] / (axis == 0 ? mapping.lanes : 1);
+        ASSERT_LE(form->blocks[axis], max_grid[axis]);
+        ASSERT_GE(form->blocks[axis] * side, form->threads[axis]);
+        ASSERT_LT(form->blocks[axis] * side,
+                  form->threads[axis] + (mapping.has_own_blocks() ? side : 1));
+      }
     }
     std::vector<Grid> grids;
-    for_each_grid(range, merge, [&](const Grid& grid) { grids.push_back(grid); });
-
-    __int128 items = 0, expected = 1;
+    if (!form || form->groups)
+      for_each_grid(range, form ? form->groups.value() : Size3{},
+                    [&](const Grid& grid) { grids.push_back(grid); });
     for (const Grid& grid : grids) {
-      __int128 in_grid = 1;
       for (size_t axis = 0; axis < 3; ++axis) {
         const uint64_t start = grid.first_group[axis] * range.local[axis];
-        const uint64_t length = grid.groups[axis] * grid.block[axis];
         ASSERT_LE(grid.groups[axis], max_grid[axis]);
-        ASSERT_LE(start + length, range.global[axis]);
+        ASSERT_LE(start + grid.groups[axis] * grid.block[axis], range.global[axis]);
         ASSERT_TRUE(grid.block[axis] == range.local[axis] || grid.groups[axis] == 1);
-        ASSERT_TRUE(!grid.merged || grid.groups[axis] % merge[axis] == 0);
-        in_grid *= length;
       }
-      items += in_grid;
+      items += large_volume(grid.groups) * volume(grid.block);
     }
-    for (const uint64_t size : range.global)
-      expected *= size;
-    ASSERT_TRUE(items == expected) << "round " << round;
+    ASSERT_TRUE(items == large_volume(range.global)) << "round " << round;
   }
+  EXPECT_GT(with_forms, 2000);
 }
 
 TEST(Grids, ChosenLocalSizeDividesTheRange) {

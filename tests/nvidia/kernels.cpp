@@ -1,3 +1,4 @@
+#include "artifact/ptx_form.hpp"
 #include "card.hpp"
 
 #include <cmath>
@@ -59,9 +60,9 @@ TEST_F(Kernels, TakeAllTheImagesThatTheDeviceReports) {
   EXPECT_EQ(read(out)[0], count);
 }
 
-// The ranges are large enough for groups to be merged, and leave some over.
-TEST_F(Kernels, GiveTheSameWithGroupsMerged) {
-  const size_t width = 16 * 203, height = 16 * 203;
+// The checked mode takes each form in turn, and each leaves some groups of this range over.
+TEST_F(Kernels, GiveTheSameInEachForm) {
+  const size_t width = 16 * 203, height = 16 * 19;
   std::minstd_rand random(5);
   const auto in = buffer(table<cl_uint>(width * height, [&](size_t) { return random(); }));
   for (const std::string body :
@@ -84,12 +85,15 @@ TEST_F(Kernels, GiveTheSameWithGroupsMerged) {
         "int x = get_global_id(0), y = get_global_id(1), i = y * w + x;"
         "int l = get_local_id(1) * 16 + get_local_id(0);" +
         body + "}";
-    const auto result = [&](const char* options) {
+    const auto result = [&](const Kernel& code) {
       const auto out = filled<cl_uint>(in.count);
-      run(kernel(text, options), {width, height}, {16, 16}, out, in, Local{1024}, int(width));
+      run(code, {width, height}, {16, 16}, out, in, Local{1024}, int(width));
       return read(out);
     };
-    EXPECT_TRUE(result("") == result("-cl-weft-no-vectorise")) << body;
+    const std::vector<cl_uint> plain = result(kernel(text, "-cl-weft-no-vectorise"));
+    const Kernel checked = kernel(text, "-cl-weft-verify-facts");
+    for (uint32_t launch = 0; launch <= most_forms; ++launch)
+      EXPECT_TRUE(result(checked) == plain) << body << " in launch " << launch;
   }
 }
 

@@ -3,6 +3,8 @@
 // weft-opt cpu|ptx FILE.cl [OPTIONS [X Y Z]]: prints it as that back end leaves it, for a usual
 // launch with that local size. It all happens in this process, where a debugger can follow it.
 // weft-opt reach|join FILE.cl [OPTIONS]: prints what show_chains.hpp describes.
+// weft-opt forms FILE.cl OPTIONS X Y Z GX GY GZ [INDEX=VALUE...]: prints the PTX of each form, for
+// that global size, aligned buffers and those integer arguments.
 #include "artifact/cpu_target.hpp"
 #include "artifact/language.hpp"
 #include "artifact/ptx_target.hpp"
@@ -57,16 +59,40 @@ void run_named_passes(StringRef names, StringRef path) {
   outs() << *module;
 }
 
+void print_forms(weft::CodeRequest request, const weft::LaunchPattern& pattern) {
+  for (uint32_t number = 0; number < weft::most_forms; ++number) {
+    LLVMContext context;
+    request.form = {pattern, number};
+    const weft::KernelCode code = ptx::generate(lower_kernel(context, request), request);
+    if (!code.image.empty())
+      outs() << "// form: " << code.mapping.name << '\n' << code.image;
+  }
+}
+
+weft::LaunchPattern parse_pattern(ArrayRef<char*> words) {
+  weft::LaunchPattern pattern{.is_aligned = true};
+  for (const auto [index, word] : enumerate(words)) {
+    const auto [first, second] = StringRef(word).split('=');
+    if (index < pattern.global.size())
+      pattern.global[index] = std::stoul(first.str());
+    else
+      pattern.integers.push_back(
+          {static_cast<uint32_t>(std::stoul(first.str())), std::stoul(second.str())});
+  }
+  return pattern;
+}
+
 void compile_source(StringRef stage, const char* path, const char* options,
-                    const weft::Variant& variant) {
+                    const weft::Variant& variant, const weft::LaunchPattern& pattern) {
   using Input = weft::BuildRequest::Input;
   const auto source = MemoryBuffer::getFile(path);
   if (!source)
     throw CompileError(std::string("error: cannot read ") + path);
   const weft::Target target =
-      stage == "cpu"   ? weft::host_cpu_target()
-      : stage == "ptx" ? weft::ptx_target(80)
-                       : weft::Target{.sub_group_size = 8, .language = weft::language_features()};
+      stage == "cpu" ? weft::host_cpu_target()
+      : stage == "ptx" || stage == "forms"
+          ? weft::ptx_target(80)
+          : weft::Target{.sub_group_size = 8, .language = weft::language_features()};
   const weft::BuildReply reply =
       build({.target = target,
              .input = StringRef(path).ends_with(".cl") ? Input::source : Input::spirv,
@@ -83,7 +109,11 @@ void compile_source(StringRef stage, const char* path, const char* options,
                                     .module = reply.module,
                                     .kernel = kernel.name,
                                     .variant = variant,
-                                    .listings = stage != "lower"};
+                                    .listings = stage != "lower" && stage != "forms"};
+    if (stage == "forms") {
+      print_forms(request, pattern);
+      continue;
+    }
     LoweredKernel lowered = lower_kernel(context, request);
     if (stage == "lower")
       outs() << *lowered.module;
@@ -104,10 +134,11 @@ int main(int argc, char** argv) {
     const StringRef stage = argv[1];
     weft::Variant variant{.facts =
                               stage == "lower" ? weft::FactSet() : usual_facts(weft::Share::most)};
-    for (int axis = 0; axis < 3 && argc == 7; ++axis)
+    for (int axis = 0; axis < 3 && argc >= 7; ++axis)
       variant.local_size[axis] = std::stoul(argv[4 + axis]);
-    if (is_contained({"lower", "cpu", "ptx", "reach", "join"}, stage))
-      compile_source(stage, argv[2], argc > 3 ? argv[3] : "", variant);
+    if (is_contained({"lower", "cpu", "ptx", "forms", "reach", "join"}, stage))
+      compile_source(stage, argv[2], argc > 3 ? argv[3] : "", variant,
+                     parse_pattern(ArrayRef(argv, argc).drop_front(std::min(argc, 7))));
     else
       run_named_passes(argv[1], argv[2]);
   } catch (const std::exception& error) {

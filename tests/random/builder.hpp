@@ -15,12 +15,16 @@ struct Wishes {
   unsigned sub_group_size = 1;
   bool hot = false;           ///< Repeat the launch, then change the arguments
   bool many_launches = false; ///< Enough different ones to use up a kernel's variants
-  bool mergeable = false;     ///< Enough groups for a GPU to merge them, and a launch for each form
+  bool mergeable = false;     ///< Enough groups for a GPU to merge them
   bool huge_memory = false;   ///< A buffer may have more than 2 GiB
   bool blocks = false;        ///< See blocks.hpp
   bool divides_by_zero = true;
   bool has_own_sub_groups = false; ///< The kernel requires their size, which is at most the usual
   bool calls = false;              ///< Parts of the kernel lie in other functions
+  /// Work-items that never meet, with the loops and divisions that a GPU maps in ways of its own
+  bool independent = false;
+  bool approximates = false; ///< A quarter use relaxed math, as they do with `hot`
+  unsigned repeats = 1;      ///< Of the first launch. A GPU takes another form for each.
 };
 
 Expression constant(Type type, Word value);

@@ -23,7 +23,7 @@ void choose_range(Builder& b, Launch& launch) {
     for (size_t d = 0; d < dimensions; ++d) {
       const uint64_t groups =
           b.wishes.mergeable && d < 2
-              ? b.between(4, 5)
+              ? b.between(4, b.wishes.independent && dimensions == 1 ? 12 : 5)
               : b.between(1, d == 0 ? std::max<int64_t>(3, 48 / launch.local[0]) : 2);
       launch.global[d] = launch.local[d] * groups + (b.chance(15) ? b.below(launch.local[d]) : 0);
     }
@@ -145,8 +145,7 @@ Statement approximate_store(Builder& b) {
 
 void add_launches(Builder& b) {
   std::vector<Launch>& launches = b.program.launches;
-  if (b.wishes.mergeable)
-    launches[0].repeats = 3;
+  launches[0].repeats = b.wishes.repeats;
   if (b.wishes.hot) {
     launches.push_back(launches[0]);
     launches[0].repeats = 4;
@@ -211,13 +210,15 @@ Program generate(uint32_t seed, const Wishes& wishes) {
   b.company =
       b.pick({Company::alone, Company::alone, Company::alone, Company::local_ids, Company::barriers,
               Company::barriers, Company::sub_groups, Company::sub_groups});
+  if (wishes.independent)
+    b.company = b.pick({Company::alone, Company::alone, Company::local_ids});
   if (wishes.has_own_sub_groups) {
     b.company = Company::sub_groups;
     b.program.requires_sub_group_size = true;
     b.program.sub_group_size =
         wishes.sub_group_size >> b.below(std::bit_width(wishes.sub_group_size));
   }
-  b.has_exact_floats = !wishes.hot || b.chance(75);
+  b.has_exact_floats = (!wishes.hot && !wishes.approximates) || b.chance(75);
   b.program.options = b.has_exact_floats ? "-cl-std=CL3.0 -cl-fp32-correctly-rounded-divide-sqrt"
                                          : "-cl-std=CL3.0 -cl-fast-relaxed-math";
   b.program.launches[0].dimensions = b.pick({1, 1, 1, 1, 2, 2, 3});
@@ -231,9 +232,9 @@ Program generate(uint32_t seed, const Wishes& wishes) {
     b.values.push_back(b.add_variable(type, constant(type, b.edge(type))));
   }
   b.program.body = Statements(b, outputs)
-                       .body(b.between(2, wishes.many_launches ? 5
-                                          : b.chance(90)       ? 9
-                                                               : 20));
+                       .body(b.between(2, wishes.many_launches || wishes.independent ? 5
+                                          : b.chance(90)                             ? 9
+                                                                                     : 20));
   if (!b.has_exact_floats)
     b.program.body.insert(b.program.body.begin(), approximate_store(b));
   if (wishes.blocks) {

@@ -166,6 +166,75 @@ void Statements::add_loop(Block& to, const Place& place) {
     to.push_back(mix(variable, counter));
 }
 
+/// A long loop whose trips hand on only a total, and some of which store.
+void Statements::add_walk(Block& to) {
+  const Type type = b_.pick({i32, i32, u32, u64});
+  const Type kept = b_.has_exact_floats && b_.chance(30) ? f32 : b_.integer_type();
+  const Expression counter = b_.variable(b_.add_variable(type, constant(type, 0)));
+  const Expression total = b_.variable(b_.add_variable(kept, constant(kept, 0)));
+  const Expression longest = b_.shared(type, b_.pick({7, 31, 31, 63, 255}));
+  Expression end = b_.chance(50) ? binary(Op::bit_and, e_.value(type, 1), longest) : longest;
+  to.push_back(assign(counter, constant(type, b_.pick({0, 0, 1, 5}))));
+
+  b_.counters.push_back(counter.number);
+  const auto term = [&](Type of) {
+    const Expression mixed =
+        binary(Op::bit_xor, converted(u32, counter), e_.value(u32, b_.below(2)));
+    return converted(of, binary(Op::bit_and, mixed, 0xffff));
+  };
+  Block body;
+  if (b_.chance(70))
+    body.push_back(assign(
+        total,
+        kept.is_integer()
+            ? binary(Op::bit_xor,
+                     binary(Op::multiply, converted(kept.as(Type::unsigned_integer), total), 3),
+                     term(kept))
+            : binary(Op::add, total, binary(Op::multiply, term(kept), term(kept)))));
+  if (body.empty() || b_.chance(50)) {
+    const unsigned buffer = b_.pick(outputs_.buffers);
+    const Type element = b_.program.objects[buffer].element;
+    Expression place = own_element(buffer, 0);
+    Expression& index = place.operands.back();
+    index = binary(Op::add, converted(type, index),
+                   outputs_.is_interleaved ? counter
+                                           : binary(Op::multiply, counter, b_.variable(b_.items)));
+    const Expression before = b_.chance(50) ? make(Op::load, element, {place}) : term(element);
+    body.push_back(only_if(binary(Op::less, counter, Outputs::slots),
+                           {store(place, binary(Op::bit_xor, before, term(element)))}));
+  }
+  b_.counters.pop_back();
+  to.push_back(
+      counted(counter, std::move(end), constant(type, b_.pick({1, 1, 1, 2, 3})), std::move(body)));
+  to.push_back(mix(b_.variable(b_.values[0]),
+                   kept.is_integer() ? total : make(Op::reinterpret, u32, {total})));
+}
+
+/// A loop that only computes, until its value is small or it has had enough trips.
+void Statements::add_orbit(Block& to) {
+  const Type type = b_.pick({i32, i32, u32, u8});
+  const Expression counter = b_.variable(b_.add_variable(type, constant(type, 0)));
+  const Expression point = b_.variable(b_.add_variable(u32, constant(u32, 0)));
+  to.push_back(assign(point, e_.value(u32, 1)));
+  const Statement step =
+      assign(point, binary(Op::add, binary(Op::multiply, point, 747'796'405), b_.variable(b_.id)));
+  const Statement test =
+      only_if(binary(Op::less, point, int64_t{1} << b_.between(25, 30)), {{Action::leave}});
+  to.push_back(counted(counter, b_.shared(type, b_.between(0, 100)),
+                       constant(type, b_.pick({1, 1, 1, 2})),
+                       b_.chance(50) ? Block{step, test} : Block{test, step}));
+  to.push_back(mix(b_.variable(b_.values[0]), binary(Op::add, point, counter)));
+}
+
+/// Takes a flat range for rows.
+void Statements::add_rows(Block& to) {
+  const Expression flat = b_.variable(b_.id),
+                   length = b_.shared(flat.type, b_.pick({32, 33, 40, 48}));
+  const Expression variable = b_.variable(b_.values[0]);
+  to.push_back(mix(variable, binary(Op::multiply, binary(Op::divide, flat, length), 100)));
+  to.push_back(mix(variable, binary(Op::remainder, flat, length)));
+}
+
 Statement Statements::loop_with_two_entries(const Place& place) {
   const Expression counter = b_.variable(b_.add_variable(i32, constant(i32, 0)));
   const unsigned top = next_label_++, middle = next_label_++;
@@ -330,6 +399,10 @@ void Statements::add_statement(Block& to, const Place& place) {
     else
       add_exchange(to);
     return;
+  }
+  if (b_.wishes.independent && place.depth < 2 && b_.chance(40)) {
+    const unsigned kind = b_.below(10);
+    return kind < 6 ? add_walk(to) : kind < 8 ? add_orbit(to) : add_rows(to);
   }
   const unsigned kind = b_.below(may_nest ? 100 : 56);
   if (kind < 25)

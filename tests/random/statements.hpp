@@ -50,6 +50,9 @@ private:
   Statement jump(const Place& place);
   Statement branch(const Place& place);
   void add_loop(Block& to, const Place& place);
+  void add_walk(Block& to);
+  void add_orbit(Block& to);
+  void add_rows(Block& to);
   Statement loop_with_two_entries(const Place& place);
   Statement selection(const Place& place);
   void add_late_use(Block& to, const Place& place);

@@ -11,6 +11,11 @@ std::span<const Way> ways() {
   // For the checker, and for Clang's optimiser, a division by zero is undefined behaviour.
   constexpr Wishes no_zero_divisors{.divides_by_zero = false};
   constexpr Wishes huge{.huge_memory = true};
+  // A GPU has the plain code and up to six forms, of which the first two suit a kernel with calls.
+  constexpr Wishes merged{.mergeable = true, .repeats = 7};
+  constexpr Wishes calls_in_forms{.calls = true, .repeats = 3};
+  static const std::vector<std::string> mappings{"", "-cl-weft-other-lanes",
+                                                 "-cl-weft-other-lanes"};
   static const std::vector<Way> all{
       {"default", "the code that users get on this processor", Way::cpu, {}, {""}, huge},
       {"avx512",
@@ -90,13 +95,19 @@ std::span<const Way> ways() {
        Way::simulated_card,
        {{"MOCK_CUDA_CARDS", "90"}},
        {""},
-       {.mergeable = true}},
+       merged},
+      {"ptx-mapped",
+       "the same, with independent work-items mapped to threads in each form",
+       Way::simulated_card,
+       {{"MOCK_CUDA_CARDS", "90"}},
+       mappings,
+       {.mergeable = true, .independent = true, .repeats = 7}},
       {"ptx-calls",
        "`calls` on a simulated card",
        Way::simulated_card,
        {{"MOCK_CUDA_CARDS", "90"}},
        calls_on_a_card,
-       {.calls = true}},
+       calls_in_forms},
       {"ptx-sub-groups",
        "`sub-groups` on a simulated card",
        Way::simulated_card,
@@ -111,13 +122,14 @@ std::span<const Way> ways() {
        no_zero_divisors,
        true},
       {"gpu", "on a real card", Way::card, {}, {"", "", "", "", "", "-cl-opt-disable"}},
-      {"gpu-merged",
-       "the same, with groups merged in each form",
+      {"gpu-merged", "the same, with groups merged in each form", Way::card, {}, {""}, merged},
+      {"gpu-mapped",
+       "the same, with independent work-items mapped to threads in each form",
        Way::card,
        {},
-       {""},
-       {.mergeable = true}},
-      {"gpu-calls", "`calls` on a real card", Way::card, {}, calls_on_a_card, {.calls = true}},
+       mappings,
+       {.mergeable = true, .independent = true, .approximates = true, .repeats = 7}},
+      {"gpu-calls", "`calls` on a real card", Way::card, {}, calls_on_a_card, calls_in_forms},
       {"gpu-sub-groups",
        "`sub-groups` on a real card",
        Way::card,

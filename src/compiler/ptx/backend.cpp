@@ -6,11 +6,13 @@
 #include "compiler/common/claims.hpp"
 #include "compiler/common/pipeline.hpp"
 #include "compiler/common/primitives.hpp"
+#include "compiler/ptx/forms/make_form.hpp"
+#include "compiler/ptx/forms/passes.hpp"
 #include "compiler/ptx/functions.hpp"
 #include "compiler/ptx/grid_header.hpp"
 #include "compiler/ptx/machine.hpp"
 #include "compiler/ptx/merge/merge_groups.hpp"
-#include "compiler/ptx/merge/merged_forms.hpp"
+#include "compiler/ptx/optimise.hpp"
 #include "compiler/ptx/passes.hpp"
 
 #include <fmt/format.h>
@@ -23,15 +25,6 @@ namespace weft::compiler::ptx {
 using namespace llvm;
 
 namespace {
-
-/// Enough for loops to show their trip counts. The tests of a loop are joined before it is rotated,
-/// since a branch costs more than a few instructions. SCCP does what fold_choices_of_null does.
-constexpr StringLiteral simplify =
-    "function(sroa,simplifycfg<bonus-inst-threshold=4>,early-cse,sccp,infer-address-spaces,"
-    "instcombine<"
-    "no-verify-fixpoint>,"
-    "scalarizer<min-bits=32>,loop-mssa(licm,loop-rotate),simplifycfg,"
-    "instcombine<no-verify-fixpoint>,loop(indvars))";
 
 bool has_inline_ptx(const Module& module) {
   const auto is_inline_ptx = [](const Instruction& instruction) {
@@ -55,9 +48,9 @@ Target target_for(const LoweredKernel& kernel, const Target& card) {
 }
 
 /// Tells the driver the largest block, so that it leaves each thread few enough registers.
-void bound_block(Function& entry, const Variant& variant, unsigned max_registers) {
+void bound_block(Function& entry, const Shape3& block, unsigned max_registers) {
   constexpr unsigned registers_of_block = 65536, least_registers = 24, most_registers = 255;
-  const auto [x, y, z] = variant.local_size;
+  const auto [x, y, z] = block;
   const unsigned threads = x ? x * y * z : max_block_size;
   if (max_registers) {
     // Registers are handed out to four warps at a time, and eight to a thread.
@@ -71,7 +64,8 @@ void bound_block(Function& entry, const Variant& variant, unsigned max_registers
   }
 }
 
-Function& retarget(LoweredKernel& kernel, const Variant& variant, const TargetMachine& machine) {
+Function& retarget(LoweredKernel& kernel, const Variant& variant, const Coverage& coverage,
+                   const TargetMachine& machine) {
   Module& module = *kernel.module;
   if (kernel.debug)
     keep_only_lines(module);
@@ -81,8 +75,12 @@ Function& retarget(LoweredKernel& kernel, const Variant& variant, const TargetMa
   module.setTargetTriple(machine.getTargetTriple());
   module.setDataLayout(machine.createDataLayout());
   entry.setName(entry_name(kernel.info.name));
-  bound_block(entry, variant, kernel.max_registers);
-  split_on_textures(entry);
+  if (coverage.kind != Coverage::items)
+    bound_block(entry, variant.local_size, kernel.max_registers);
+  if (coverage.kind == Coverage::grids)
+    split_on_textures(entry);
+  else
+    assume_textures(module);
   for (Function* function : reachable_definitions(entry)) {
     split_warps(*function, kernel.info.sub_group_size);
     lower_meetings(*function, kernel.info.sub_group_size);
@@ -91,27 +89,25 @@ Function& retarget(LoweredKernel& kernel, const Variant& variant, const TargetMa
   for (Function* function : reachable_definitions(entry)) {
     if (kernel.info.flushes_denormals)
       function->addFnAttr("denormal-fp-math-f32", "preserve-sign,preserve-sign");
-    lower_primitives(*function, variant);
-    order_atomics(*function);
     if (!kernel.reproducible)
       approximate_math(*function);
+    mark_variable_operands(*function);
+    lower_primitives(*function, variant, coverage);
+    order_atomics(*function);
   }
   return entry;
 }
 
-void optimise(Function& entry, const Variant& variant, TargetMachine& machine) {
-  Module& module = *entry.getParent();
-  run_passes(module, simplify, &machine);
-  if (variant.has(Fact::distinct_buffers))
-    mark_read_only_buffers(entry);
-  for (Function* function : reachable_definitions(entry))
-    request_unrolling(*function);
-  run_passes(module, "default<O3>", &machine);
+/// Tools that look at a kernel's lines should also see the blocks that the program asked for.
+bool allows_forms(const LoweredKernel& kernel, const Variant& variant) {
+  return kernel.optimise && kernel.vectorise && !kernel.debug && variant.has(Fact::small_ids);
 }
 
 /// The steps that would keep groups from being merged. Returns the bytes of the local variables.
 uint32_t finish(Function& entry) {
   for (Function* function : reachable_definitions(entry)) {
+    widen_comparisons(*function);
+    keep_operands_variable(*function);
     keep_null_pointers(*function);
     keep_denormal_sums(*function);
     hide_wrapping_indices(*function);
@@ -140,26 +136,36 @@ KernelCode generate(LoweredKernel kernel, const CodeRequest& request) {
       make_machine(target_for(kernel, request.target), kernel.optimise);
   const Function* const sampling = module.getFunction(symbol_of(Primitive::read_texture));
   const bool uses_textures = sampling && !sampling->use_empty();
-  Function& entry = retarget(kernel, request.variant, *machine);
+  const bool has_forms = allows_forms(kernel, request.variant);
+  const bool can_reverse = has_forms && is_mergeable(*kernel.function);
+  const Coverage coverage = request.form ? coverage_of_forms(kernel, request) : Coverage();
+  Function& entry = retarget(kernel, request.variant, coverage, *machine);
   verify(module, "retargeting to PTX");
-  if (kernel.optimise)
-    optimise(entry, request.variant, *machine);
-  else
-    run_passes(module, "globaldce", machine.get());
 
   KernelCode code{.success = true,
                   .entry = entry.getName().str(),
                   .strings = std::move(kernel.strings),
                   .width = request.target.sub_group_size,
+                  .has_forms = has_forms,
                   .uses_textures = uses_textures,
                   .has_lines = kernel.debug,
                   .is_optimised = kernel.optimise};
-  // Tools that look at a kernel's lines should also see the blocks that the program asked for.
-  if (kernel.optimise && kernel.vectorise && !kernel.debug && request.variant.has(Fact::small_ids))
-    for (const MergedForm& form : merged_forms(entry, *machine)) {
-      const uint32_t local_memory = finish(entry_of(*form.module));
-      code.merged.push_back({emit(*form.module, *machine), form.groups, local_memory});
-    }
+  if (request.form) {
+    std::optional<ThreadMapping> mapping = make_form(entry, request, coverage, *machine);
+    if (!mapping)
+      return code;
+    code.mapping = std::move(*mapping);
+    if (code.mapping.has_own_blocks())
+      bound_block(entry, code.mapping.block, kernel.max_registers);
+  } else if (kernel.optimise) {
+    simplify(entry, request.variant, *machine);
+    optimise(entry, *machine);
+  } else {
+    run_passes(module, "globaldce", machine.get());
+  }
+  code.mapping.can_reverse = can_reverse && reachable_helpers(entry).empty();
+  if (code.mapping.can_reverse)
+    allow_reversal(entry);
   code.local_memory = finish(entry);
   protect_calls(entry);
   if (request.listings)
@@ -193,12 +199,24 @@ std::vector<NamedPass> named_passes() {
       {"ptx-order-atomics", on_kernel<order_atomics>},
       {"ptx-approximate-math", on_kernel<approximate_math>},
       {"ptx-mark-read-only-buffers", on_kernel<mark_read_only_buffers>},
-      {"ptx-request-unrolling", on_kernel<request_unrolling>},
+      {"ptx-request-unrolling", [](Module& module) { request_unrolling(entry_of(module)); }},
       {"ptx-merge-two-groups",
        [](Module& module) {
          if (is_mergeable(entry_of(module)))
-           merge_groups(entry_of(module), 0, 2, 1);
+           merge_groups(entry_of(module), {.factors = {2, 1, 1}});
        }},
+      {"ptx-variable-operands",
+       [](Module& module) {
+         Function& entry = entry_of(module);
+         mark_variable_operands(entry);
+         assume_pattern(entry, {.integers = {{0, 7}}});
+         keep_operands_variable(entry);
+       }},
+      {"ptx-cut-rows-of-6400", [](Module& module) { cut_rows(entry_of(module), 6400); }},
+      {"ptx-spread-over-2", [](Module& module) { spread_loops(entry_of(module), 2, true); }},
+      {"ptx-widen-comparisons", on_kernel<widen_comparisons>},
+      {"ptx-defer-exits", on_kernel<defer_exits>},
+      {"ptx-share-arrays-of-64", [](Module& module) { share_arrays(entry_of(module), 64); }},
       {"ptx-lay-out-shared-memory", on_kernel<lay_out_shared_memory>},
       {"ptx-finish", on_kernel<finish>},
   };

@@ -20,6 +20,18 @@ void describe_helper(Function& function) {
   function.setConvergent();
 }
 
+Function* pure_placeholder(Module& module, StringRef name, Type* result,
+                           ArrayRef<Type*> parameters) {
+  auto* const function = cast<Function>(
+      module.getOrInsertFunction(name, FunctionType::get(result, parameters, false)).getCallee());
+  function->setDoesNotAccessMemory();
+  function->setDoesNotThrow();
+  function->setWillReturn();
+  function->setNoSync();
+  function->setSpeculatable();
+  return function;
+}
+
 std::string entry_name(StringRef kernel) {
   std::string name = kernel.str();
   for (char& letter : name)

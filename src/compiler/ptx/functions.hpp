@@ -14,6 +14,11 @@ llvm::Function& entry_of(llvm::Module& module);
 /// Replaces a function's attributes by those of a helper.
 void describe_helper(llvm::Function& function);
 
+/// Declares a function that stands for a value until a later pass, and that LLVM may move, merge
+/// and drop at will.
+llvm::Function* pure_placeholder(llvm::Module& module, llvm::StringRef name, llvm::Type* result,
+                                 llvm::ArrayRef<llvm::Type*> parameters = {});
+
 /// A name that PTX and NVIDIA's assembler accept. Tools show it, so it is the kernel's own wherever
 /// that is allowed.
 std::string entry_name(llvm::StringRef kernel);

@@ -15,13 +15,8 @@ constexpr const char* offset_attribute = "weft.header_offset";
 Function* placeholder(Module& module, Type* type, size_t offset) {
   const std::string name = fmt::format("weft.header.{}.{}", offset,
                                        type->isPointerTy() ? 0 : type->getIntegerBitWidth());
-  auto* function = cast<Function>(module.getOrInsertFunction(name, type).getCallee());
+  Function* const function = pure_placeholder(module, name, type);
   function->addFnAttr(offset_attribute, std::to_string(offset));
-  function->setDoesNotAccessMemory();
-  function->setDoesNotThrow();
-  function->setWillReturn();
-  function->setNoSync();
-  function->setSpeculatable();
   return function;
 }
 

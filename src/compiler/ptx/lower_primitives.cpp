@@ -3,6 +3,7 @@
 #include "compiler/ptx/grid_header.hpp"
 #include "compiler/ptx/passes.hpp"
 
+#include "compiler/ptx/positions.hpp"
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicsNVPTX.h>
 #include <llvm/IR/MDBuilder.h>
@@ -13,21 +14,11 @@ using namespace llvm;
 
 namespace {
 
-using Registers = std::array<Intrinsic::ID, 3>;
-constexpr Registers thread_ids{Intrinsic::nvvm_read_ptx_sreg_tid_x,
-                               Intrinsic::nvvm_read_ptx_sreg_tid_y,
-                               Intrinsic::nvvm_read_ptx_sreg_tid_z};
-constexpr Registers block_sizes{Intrinsic::nvvm_read_ptx_sreg_ntid_x,
-                                Intrinsic::nvvm_read_ptx_sreg_ntid_y,
-                                Intrinsic::nvvm_read_ptx_sreg_ntid_z};
-constexpr Registers block_ids{Intrinsic::nvvm_read_ptx_sreg_ctaid_x,
-                              Intrinsic::nvvm_read_ptx_sreg_ctaid_y,
-                              Intrinsic::nvvm_read_ptx_sreg_ctaid_z};
-
 class Lowering {
 public:
-  Lowering(Function& function, const Variant& variant)
-      : function_(function), variant_(variant), builder_(function.getContext()),
+  Lowering(Function& function, const Variant& variant, const Coverage& coverage)
+      : function_(function), variant_(variant), coverage_(coverage),
+        builder_(function.getContext()),
         id_type_(builder_.getIntNTy(variant.has(Fact::small_ids) ? 32 : 64)) {}
 
   Value* lower(CallInst& call, Primitive primitive) {
@@ -42,16 +33,15 @@ public:
     case Primitive::local_id:
       return as_result(local_id(dimension));
     case Primitive::group_id:
-      return as_result(
-          add(widen(block_id(dimension)), field(offsetof(GridHeader, first_group), dimension)));
+      return as_result(group_id(dimension));
     case Primitive::global_offset:
-      return as_result(variant_.has(Fact::zero_offset)
-                           ? builder_.getInt32(0)
-                           : field(offsetof(GridHeader, offset), dimension));
+      return as_result(global_offset(dimension));
     case Primitive::global_size:
-      return as_result(field(offsetof(GridHeader, global), dimension));
+      return as_result(
+          known_or_field(coverage_.global[dimension], offsetof(GridHeader, global), dimension));
     case Primitive::num_groups:
-      return as_result(field(offsetof(GridHeader, groups), dimension));
+      return as_result(
+          known_or_field(known_groups(dimension), offsetof(GridHeader, groups), dimension));
     case Primitive::local_size:
       return as_result(local_size(dimension));
     case Primitive::enqueued_local_size:
@@ -91,11 +81,38 @@ public:
 
 private:
   Value* global_id(uint64_t dimension) {
+    if (coverage_.kind == Coverage::items)
+      return add(item(dimension), global_offset(dimension));
     // A grid of partial groups has one block in that dimension, so its size does not matter.
-    Value* in_grid = builder_.CreateMul(widen(block_id(dimension)), widen(local_size(dimension)),
-                                        "", true, variant_.has(Fact::small_ids));
-    return add(add(in_grid, field(offsetof(GridHeader, first_id), dimension)),
-               widen(local_id(dimension)));
+    Value* in_grid = builder_.CreateMul(block(dimension), widen(local_size(dimension)), "", true,
+                                        variant_.has(Fact::small_ids));
+    Value* first = coverage_.kind == Coverage::grids
+                       ? field(offsetof(GridHeader, first_id), dimension)
+                       : global_offset(dimension);
+    return add(add(in_grid, first), widen(local_id(dimension)));
+  }
+
+  Value* group_id(uint64_t dimension) {
+    if (coverage_.kind == Coverage::items)
+      return builder_.CreateUDiv(item(dimension), local_size(dimension));
+    if (coverage_.kind == Coverage::groups)
+      return block(dimension);
+    return add(block(dimension), field(offsetof(GridHeader, first_group), dimension));
+  }
+
+  Value* global_offset(uint64_t dimension) {
+    return variant_.has(Fact::zero_offset) ? ConstantInt::get(id_type_, 0)
+                                           : field(offsetof(GridHeader, offset), dimension);
+  }
+
+  /// Zero if it is not known.
+  uint64_t known_groups(uint64_t dimension) const {
+    const uint32_t size = variant_.local_size[dimension];
+    return size ? coverage_.global[dimension] / size : 0;
+  }
+
+  Value* known_or_field(uint64_t known, size_t offset, uint64_t dimension) {
+    return known ? ConstantInt::get(id_type_, known) : field(offset, dimension);
   }
 
   Value* read_texture(CallInst& call) {
@@ -119,19 +136,33 @@ private:
   Value* local_size(uint64_t dimension) {
     if (const uint32_t size = variant_.local_size[dimension])
       return builder_.getInt32(size);
-    return builder_.CreateIntrinsic(block_sizes[dimension], {});
+    return block_size(builder_, dimension);
   }
 
   Value* local_id(uint64_t dimension) {
     const uint32_t size = variant_.local_size[dimension];
     if (size == 1)
       return builder_.getInt32(0);
-    CallInst* id = builder_.CreateIntrinsic(thread_ids[dimension], {});
-    id->addRangeRetAttr({APInt(32, 0), APInt(32, size ? size : max_block_size)});
+    if (coverage_.kind == Coverage::items)
+      return builder_.CreateURem(item(dimension), local_size(dimension));
+    CallInst* id = thread_id(builder_, dimension);
+    bound_position(*id, size ? size : max_block_size);
     return id;
   }
 
-  Value* block_id(uint64_t dimension) { return builder_.CreateIntrinsic(block_ids[dimension], {}); }
+  Value* item(uint64_t dimension) {
+    const uint64_t size = coverage_.global[dimension];
+    if (size == 1)
+      return builder_.getInt32(0);
+    return item_position(builder_, dimension, size ? size : small_id_limit);
+  }
+
+  Value* block(uint64_t dimension) {
+    CallInst* id = block_id(builder_, dimension);
+    if (const uint64_t groups = known_groups(dimension))
+      bound_position(*id, groups);
+    return widen(id);
+  }
 
   Value* field(size_t offset, uint64_t dimension) {
     Instruction* value = read_header(builder_, id_type_, offset + dimension * sizeof(uint64_t));
@@ -149,14 +180,15 @@ private:
 
   Function& function_;
   const Variant& variant_;
+  const Coverage& coverage_;
   IRBuilder<> builder_;
   IntegerType* id_type_;
 };
 
 } // namespace
 
-void lower_primitives(Function& function, const Variant& variant) {
-  Lowering lowering(function, variant);
+void lower_primitives(Function& function, const Variant& variant, const Coverage& coverage) {
+  Lowering lowering(function, variant, coverage);
   for (Instruction& instruction : make_early_inc_range(instructions(function))) {
     auto* call = dyn_cast<CallInst>(&instruction);
     StringRef name = call && call->getCalledFunction() ? call->getCalledFunction()->getName() : "";

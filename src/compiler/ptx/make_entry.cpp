@@ -3,6 +3,7 @@
 #include "compiler/ptx/functions.hpp"
 #include "compiler/ptx/local_variable.hpp"
 #include "compiler/ptx/passes.hpp"
+#include "compiler/ptx/space_mapper.hpp"
 
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/IntrinsicInst.h>
@@ -19,68 +20,6 @@ unsigned ptx_space(unsigned spir_space) {
     return global_space;
   return spir_space == generic_space ? flat_space : spir_space;
 }
-
-/// Maps types, and the functions and casts whose form depends on address spaces.
-class SpaceMapper final : public ValueMapTypeRemapper, public ValueMaterializer {
-public:
-  ValueToValueMapTy values;
-
-  Type* remapType(Type* type) override {
-    if (Type* known = types_.lookup(type))
-      return known;
-    Type* mapped = translate(type);
-    return types_[type] = mapped;
-  }
-
-  Value* materialize(Value* value) override {
-    if (auto* callee = dyn_cast<Function>(value))
-      return redeclare(*callee);
-    auto* expression = dyn_cast<ConstantExpr>(value);
-    if (!expression || expression->getOpcode() != Instruction::AddrSpaceCast)
-      return nullptr;
-    Type* type = remapType(expression->getType());
-    Constant* source = map(expression->getOperand(0));
-    return source->isNullValue() ? Constant::getNullValue(type)
-                                 : ConstantExpr::getPointerCast(source, type);
-  }
-
-  Constant* map(Constant* constant) { return MapValue(constant, values, RF_None, this, this); }
-
-private:
-  Type* translate(Type* type) {
-    if (type->isPointerTy())
-      return PointerType::get(type->getContext(), ptx_space(type->getPointerAddressSpace()));
-    SmallVector<Type*> parts;
-    for (Type* part : type->subtypes())
-      parts.push_back(remapType(part));
-    if (equal(parts, type->subtypes()))
-      return type;
-    if (auto* array = dyn_cast<ArrayType>(type))
-      return ArrayType::get(parts[0], array->getNumElements());
-    if (auto* vector = dyn_cast<VectorType>(type))
-      return VectorType::get(parts[0], vector->getElementCount());
-    if (auto* record = dyn_cast<StructType>(type))
-      return StructType::get(type->getContext(), parts, record->isPacked());
-    return FunctionType::get(parts[0], ArrayRef(parts).drop_front(), type->isFunctionVarArg());
-  }
-
-  Function* redeclare(Function& callee) {
-    auto* type = cast<FunctionType>(remapType(callee.getFunctionType()));
-    if (type == callee.getFunctionType())
-      return &callee;
-    SmallVector<Type*> overloads;
-    if (callee.isIntrinsic() &&
-        Intrinsic::getIntrinsicSignature(callee.getIntrinsicID(), type, overloads))
-      return Intrinsic::getOrInsertDeclaration(callee.getParent(), callee.getIntrinsicID(),
-                                               overloads);
-    Function* mapped = Function::Create(type, callee.getLinkage(), "", callee.getParent());
-    mapped->copyAttributesFrom(&callee);
-    mapped->takeName(&callee);
-    return mapped;
-  }
-
-  DenseMap<Type*, Type*> types_;
-};
 
 SmallVector<GlobalVariable*> map_globals(Module& module, SpaceMapper& mapper) {
   SmallVector<GlobalVariable*> originals(make_pointer_range(module.globals()));
@@ -159,21 +98,6 @@ void set_attributes(Function& kernel, Function& entry, SpaceMapper& mapper) {
                 Align(alignof(GridHeader)));
 }
 
-void simplify_casts(Function& function) {
-  for (Instruction& instruction : make_early_inc_range(instructions(function))) {
-    auto* const cast = dyn_cast<AddrSpaceCastInst>(&instruction);
-    if (!cast)
-      continue;
-    Value* source = cast->getPointerOperand();
-    if (isa<ConstantPointerNull>(source))
-      source = Constant::getNullValue(cast->getType());
-    if (source->getType() == cast->getType()) {
-      cast->replaceAllUsesWith(source);
-      cast->eraseFromParent();
-    }
-  }
-}
-
 void copy_body(Function& from, Function& to, SpaceMapper& mapper) {
   SmallVector<ReturnInst*> returns;
   CloneFunctionInto(&to, &from, mapper.values, CloneFunctionChangeType::GlobalChanges, returns, "",
@@ -204,7 +128,7 @@ void map_helper(Function& helper, size_t number, SpaceMapper& mapper) {
 
 Function& make_entry(Function& kernel) {
   Module& module = *kernel.getParent();
-  SpaceMapper mapper;
+  SpaceMapper mapper(ptx_space);
   const SmallVector<GlobalVariable*> originals = map_globals(module, mapper);
   const std::vector<Function*> functions = reachable_definitions(kernel);
   for (const auto [number, helper] : enumerate(drop_end(functions)))

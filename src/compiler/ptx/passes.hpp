@@ -2,6 +2,7 @@
 // `function` is for the entry and for each of its helpers.
 #pragma once
 
+#include "artifact/launch.hpp"
 #include "artifact/program_info.hpp"
 #include "artifact/variant.hpp"
 #include "compiler/common/lowered_kernel.hpp"
@@ -26,6 +27,8 @@ llvm::Function& make_entry(llvm::Function& kernel);
 /// If the kernel asks whether it has textures, makes that one branch between two copies of its
 /// body, so that no branch stands between the reads of a filter.
 void split_on_textures(llvm::Function& entry);
+/// For a form, which runs only if it has them.
+void assume_textures(llvm::Module& module);
 
 /// For a kernel that requires sub-groups of `size` work-items, a power of two: makes each a segment
 /// of a warp. Afterwards the sub-group primitives number the lanes as the warp does. With a size of
@@ -49,24 +52,61 @@ void lower_meetings(llvm::Function& entry, uint32_t sub_group_size);
 /// which already name their lanes.
 void cut_long_functions(llvm::Function& entry);
 
+/// Uses the card's approximate division and square root where `!fpmath` or `afn` allows it.
+void approximate_math(llvm::Function& function);
+
+/// The assembler works out an approximate instruction on a constant more exactly than the card
+/// does. So `x / n` would change in its last bit once a form knows `n`. The first of these marks
+/// the operands that are no constants before any fact is folded in. The second hides from the
+/// assembler those that it might find constant by then.
+void mark_variable_operands(llvm::Function& function);
+void keep_operands_variable(llvm::Function& function);
+
+/// How the card's threads cover the range.
+struct Coverage {
+  enum Kind : uint8_t {
+    grids,  ///< A block for each group, in one grid or several
+    groups, ///< The same in one grid, which starts where the range does
+    items,  ///< That is left to place_threads. It needs small ids.
+  };
+
+  Kind kind = grids;
+  Size3 global{}; ///< Zeros if it is not known
+};
+
 /// Implements the rest of builtins/primitives.h.
-void lower_primitives(llvm::Function& function, const Variant& variant);
+void lower_primitives(llvm::Function& function, const Variant& variant,
+                      const Coverage& coverage = {});
 
 /// Gives scopes PTX's names, and puts fences around each read-modify-write that orders other
 /// accesses, for which LLVM emits a relaxed instruction.
 void order_atomics(llvm::Function& function);
-
-/// Uses the card's approximate division and square root where `!fpmath` or `afn` allows it.
-void approximate_math(llvm::Function& function);
 
 /// Marks the buffers that the kernel never writes, which it then reads through the read-only cache.
 /// A call writes those of its arguments that the helper may write through.
 /// Requires that no buffer that is written overlaps another.
 void mark_read_only_buffers(llvm::Function& entry);
 
+enum class Depth : uint8_t {
+  whole_loops, ///< Before work-items are merged: no loop is unrolled in part
+  usual,
+  deep, ///< For a launch with too few threads to hide the time that a load takes
+};
+
 /// Asks for the unrolling that pays on a GPU but exceeds LLVM's limits: whole loops, if they are
 /// short or that frees a private array from memory, and a few turns of small inner loops.
-void request_unrolling(llvm::Function& function);
+/// Returns the instructions that the function will then have.
+uint64_t request_unrolling(llvm::Function& function, Depth depth = Depth::usual);
+
+/// Lets the host start a grid from its far end, where the last launch has left data in the cache.
+/// The kernel must be mergeable, so that no group waits for another.
+void allow_reversal(llvm::Function& entry);
+
+/// The card has 32-bit registers, so each minimum, maximum or comparison of bytes or shorts first
+/// masks its operands, and LLVM narrows all that it can. In a function with such a minimum or
+/// maximum, this extends each value once, where it is loaded or computed, and does those in 32
+/// bits.
+void widen_comparisons(llvm::Function& function);
 
 /// PTX converts between shared and generic addresses by adding an offset, to 0 as well. Makes a
 /// null pointer stay null. It comes after LLVM's optimisations, which take the conversion for one

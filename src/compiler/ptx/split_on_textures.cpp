@@ -8,6 +8,14 @@ namespace weft::compiler::ptx {
 
 using namespace llvm;
 
+void assume_textures(Module& module) {
+  if (Function* query = module.getFunction(symbol_of(Primitive::textures_ready)))
+    for (User* call : make_early_inc_range(query->users())) {
+      call->replaceAllUsesWith(ConstantInt::get(call->getType(), 1));
+      cast<Instruction>(call)->eraseFromParent();
+    }
+}
+
 void split_on_textures(Function& entry) {
   Function* query = entry.getParent()->getFunction(symbol_of(Primitive::textures_ready));
   if (!query || query->use_empty())

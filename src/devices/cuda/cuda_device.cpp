@@ -1,6 +1,7 @@
 #include "devices/cuda/cuda_device.hpp"
 
 #include "devices/cuda/allocator.hpp"
+#include "devices/cuda/assembler.hpp"
 #include "devices/cuda/card_properties.hpp"
 #include "devices/cuda/dispatcher.hpp"
 #include "devices/cuda/gl_link.hpp"
@@ -16,15 +17,19 @@ namespace {
 
 /// All that needs a context on the card, which takes time and much of its memory to make.
 struct Session {
-  Session(ContextHandle context, bool shares_pages, uint64_t memory)
+  Session(ContextHandle context, bool shares_pages, const DeviceInfo& info)
       : context(context), shares_pages(shares_pages), dispatcher(context),
-        allocator(dispatcher.releaser(), memory), textures(dispatcher.releaser()) {}
+        allocator(dispatcher.releaser(), info.global_memory), textures(dispatcher.releaser()),
+        card{context, info, dispatcher.releaser()} {
+    start_assembler(context);
+  }
 
   ContextHandle context;
   bool shares_pages; ///< The host may use managed memory while a kernel runs
   Dispatcher dispatcher;
   Allocator allocator;
   Textures textures;
+  Card card;
 };
 
 class CudaDevice final : public Device {
@@ -84,6 +89,23 @@ public:
     });
   }
 
+  bool reaches(Device& other) noexcept override {
+    auto* const peer = dynamic_cast<CudaDevice*>(&other);
+    if (!peer)
+      return false;
+    State& state = state_.get();
+    const std::lock_guard lock(state.peers_mutex);
+    try {
+      const auto [known, is_new] = state.reaches.try_emplace(peer->ordinal_, false);
+      if (is_new)
+        known->second = open_way_to(*peer);
+      return known->second;
+    } catch (const std::exception& error) {
+      log(error.what());
+      return false;
+    }
+  }
+
   bool hosts_current_gl() override {
     return info().obstacle.empty() && draws_current_gl(CardProperties(ordinal_).handle());
   }
@@ -113,8 +135,7 @@ public:
 
   std::unique_ptr<Executable> load(const KernelInfo& kernel, const KernelCode& code) override {
     return on_card([&](Session& session) {
-      return std::make_unique<LoadedKernel>(kernel, code, info(), session.dispatcher.releaser(),
-                                            session.textures);
+      return std::make_unique<LoadedKernel>(kernel, code, session.card, session.textures);
     });
   }
 
@@ -138,7 +159,20 @@ private:
     std::optional<DeviceInfo> info;
     std::mutex session_mutex;
     std::atomic<Session*> session = nullptr; ///< Never destroyed, since its threads may run
+    std::mutex peers_mutex;
+    std::map<int, bool> reaches; ///< By ordinal
   };
+
+  bool open_way_to(CudaDevice& peer) {
+    int can = 0;
+    check(driver().cuDeviceCanAccessPeer(&can, CardProperties(ordinal_).handle(),
+                                         CardProperties(peer.ordinal_).handle()),
+          "tell whether it reaches another");
+    return can != 0 && on_card([far = peer.session().context](Session&) {
+             const Result result = driver().cuCtxEnablePeerAccess(far, 0);
+             return result == Result::success || result == Result::peer_already_enabled;
+           });
+  }
 
   Session& session() {
     State& state = state_.get();
@@ -151,8 +185,7 @@ private:
       ContextHandle context = nullptr;
       check(driver().cuDevicePrimaryCtxRetain(&context, card.handle()), "make a context");
       const CurrentContext current(context);
-      state.session = new Session(context, card[Attribute::concurrent_managed_access] != 0,
-                                  info().global_memory);
+      state.session = new Session(context, card[Attribute::concurrent_managed_access] != 0, info());
     }
     return *state.session;
   }

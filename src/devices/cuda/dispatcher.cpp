@@ -61,13 +61,15 @@ std::optional<Ticket> Dispatcher::submit(Task& task, std::span<const Ticket> aft
   return ticket;
 }
 
-/// No ticket means that the task needs the stager.
+/// No ticket means that the task needs the stager, or that a launch should wait for its turn.
 std::optional<Ticket> Dispatcher::enqueue(Task& task, std::span<const Ticket> after) {
   if (const auto* launch = std::get_if<Launch>(&task.operation)) {
     const LoadedKernel& kernel = kernel_of(*launch);
-    const size_t form = kernel.choose(*launch);
+    const LoadedKernel::Choice choice = kernel.choose(*launch);
+    if (choice.should_wait && !streams_.are_retired(after))
+      return std::nullopt;
     return streams_.add({&task}, after,
-                        [&](StreamHandle stream) { kernel.enqueue(*launch, form, stream); });
+                        [&](StreamHandle stream) { kernel.enqueue(*launch, choice, stream); });
   }
   if (const auto* fill = std::get_if<Fill>(&task.operation)) {
     if (!card_reaches(fill->to, fill->extent))
@@ -120,12 +122,22 @@ void Dispatcher::hold(Held held) {
 void Dispatcher::start_held(Held& held) {
   try {
     if (!held.error && !lost_)
-      return stager_.start(*held.task);
+      return std::holds_alternative<Launch>(held.task->operation) ? start_launch(*held.task)
+                                                                  : stager_.start(*held.task);
+  } catch (const Error& refusal) {
+    held.error = refusal;
   } catch (const std::exception& failure) {
     held.error = Error(CL_OUT_OF_HOST_MEMORY, failure.what());
   }
   finish_unqueued(*held.task, held.error ? Outcome{held.error->code(), held.error->what()}
                                          : Outcome{CL_OUT_OF_RESOURCES, loss_});
+}
+
+void Dispatcher::start_launch(Task& task) {
+  const CurrentContext current(context_);
+  enqueue(task, {});
+  --unqueued_;
+  poller_.wake(true);
 }
 
 void Dispatcher::finish_unqueued(Task& task, Outcome outcome) {

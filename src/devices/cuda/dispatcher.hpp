@@ -27,7 +27,7 @@ public:
   void require_health();
 
 private:
-  /// A task that waits on the host for its predecessors, and then is staged or fails.
+  /// A task that waits on the host for its predecessors, and then is staged, is launched or fails.
   struct Held {
     Task* task;
     std::vector<Ticket> after;
@@ -39,6 +39,7 @@ private:
                                          std::span<const Ticket> after);
   void hold(Held held);
   void start_held(Held& held);
+  void start_launch(Task& task);
   void finish_unqueued(Task& task, Outcome outcome);
 
   bool poll(bool waited_for);

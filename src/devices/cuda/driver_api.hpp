@@ -11,6 +11,7 @@ using ContextHandle = struct OpaqueContext*;
 using EventHandle = struct OpaqueEvent*;
 using FunctionHandle = struct OpaqueFunction*;
 using GraphicsHandle = struct OpaqueGraphics*;
+using LinkHandle = struct OpaqueLink*;
 using ModuleHandle = struct OpaqueModule*;
 using StreamHandle = struct OpaqueStream*;
 
@@ -23,6 +24,7 @@ enum class Result : int {
   invalid_ptx = 218,
   not_ready = 600,
   illegal_address = 700,
+  peer_already_enabled = 704,
 };
 
 enum class Attribute : int {
@@ -65,6 +67,7 @@ constexpr unsigned host_memory_portable = 1;
 constexpr unsigned attach_global = 1;
 constexpr int host_as_device = -1;
 constexpr int all_gl_devices = 1;
+constexpr int ptx_input = 1;
 
 struct Copy2d {
   struct Side {
@@ -114,6 +117,8 @@ struct TextureSampling {
   X(cuDeviceGetUuid_v2, uint8_t* uuid, int device)                                                 \
   X(cuDeviceTotalMem_v2, size_t* bytes, int device)                                                \
   X(cuDevicePrimaryCtxRetain, ContextHandle* context, int device)                                  \
+  X(cuDeviceCanAccessPeer, int* can, int device, int peer)                                         \
+  X(cuCtxEnablePeerAccess, ContextHandle peer, unsigned flags)                                     \
   X(cuCtxPushCurrent_v2, ContextHandle context)                                                    \
   X(cuCtxPopCurrent_v2, ContextHandle* context)                                                    \
   X(cuThreadExchangeStreamCaptureMode, CaptureMode* mode)                                          \
@@ -133,12 +138,15 @@ struct TextureSampling {
   X(cuMemsetD32Async, uint64_t to, uint32_t value, size_t count, StreamHandle stream)              \
   X(cuModuleLoadDataEx, ModuleHandle* module, const void* image, unsigned count,                   \
     JitOption* options, void** values)                                                             \
+  X(cuLinkCreate_v2, unsigned count, JitOption* options, void** values, LinkHandle* link)          \
+  X(cuLinkAddData_v2, LinkHandle link, int kind, const void* data, size_t bytes, const char* name, \
+    unsigned count, JitOption* options, void** values)                                             \
+  X(cuLinkComplete, LinkHandle link, void** cubin, size_t* bytes)                                  \
+  X(cuLinkDestroy, LinkHandle link)                                                                \
   X(cuModuleUnload, ModuleHandle module)                                                           \
   X(cuModuleGetFunction, FunctionHandle* function, ModuleHandle module, const char* name)          \
   X(cuFuncGetAttribute, int* value, FunctionAttribute attribute, FunctionHandle function)          \
   X(cuFuncSetAttribute, FunctionHandle function, FunctionAttribute attribute, int value)           \
-  X(cuOccupancyMaxActiveBlocksPerMultiprocessor, int* blocks, FunctionHandle function,             \
-    int threads, size_t shared_bytes)                                                              \
   X(cuLaunchKernel, FunctionHandle function, unsigned grid_x, unsigned grid_y, unsigned grid_z,    \
     unsigned block_x, unsigned block_y, unsigned block_z, unsigned shared_bytes,                   \
     StreamHandle stream, void** parameters, void** extra)                                          \

@@ -1,41 +1,105 @@
 #include "devices/cuda/gl_link.hpp"
+#include <utility>
 
 namespace weft::cuda {
 namespace {
 
-/// Enqueues the copy between a mapped resource and Weft's memory.
-using Enqueue = std::function<Result(GraphicsHandle, Address, GlLink::Direction, StreamHandle)>;
-
-class Registration final : public GlLink {
+class Registration : public GlLink {
 public:
-  Registration(ContextHandle context, GraphicsHandle resource, Enqueue enqueue)
-      : context_(context), resource_(resource), enqueue_(std::move(enqueue)) {}
+  Registration(ContextHandle context, GraphicsHandle resource)
+      : context_(context), resource_(resource) {}
 
-  void copy(Direction direction, Address own) override {
+  // Mapping and unmapping order the stream's work with OpenGL's.
+  void take() final {
     const CurrentContext current(context_);
     if (!stream_)
       stream_ = create_stream();
-    // Mapping and unmapping order the stream's work with OpenGL's.
-    check(driver().cuGraphicsMapResources(1, &resource_, stream_), "take an object from OpenGL");
-    const Result copied = enqueue_(resource_, own, direction, stream_);
-    const Result unmapped = driver().cuGraphicsUnmapResources(1, &resource_, stream_);
-    check(driver().cuStreamSynchronize(stream_), "copy an OpenGL object");
-    check(copied, "copy an OpenGL object, which may have been resized");
-    check(unmapped, "give an object back to OpenGL");
+    if (!is_taken_)
+      check(driver().cuGraphicsMapResources(1, &resource_, stream_), "take an object from OpenGL");
+    is_taken_ = true;
   }
 
-  void close() noexcept override {
+  void give_back() final {
     const CurrentContext current(context_);
+    if (std::exchange(is_taken_, false))
+      check(driver().cuGraphicsUnmapResources(1, &resource_, stream_),
+            "give an object back to OpenGL");
+  }
+
+  void finish() final {
+    const CurrentContext current(context_);
+    if (stream_)
+      check(driver().cuStreamSynchronize(stream_), "exchange an object with OpenGL");
+  }
+
+  void close() noexcept final {
+    const CurrentContext current(context_);
+    if (is_taken_)
+      driver().cuGraphicsUnmapResources(1, &resource_, stream_);
     driver().cuGraphicsUnregisterResource(resource_);
     if (stream_)
       driver().cuStreamDestroy_v2(stream_);
   }
 
-private:
+protected:
+  static void check_size(Result result) {
+    check(result, "reach an OpenGL object, which may have been resized");
+  }
+
   ContextHandle context_;
   GraphicsHandle resource_;
-  Enqueue enqueue_;
   StreamHandle stream_ = nullptr;
+
+private:
+  bool is_taken_ = false;
+};
+
+class BufferLink final : public Registration {
+public:
+  BufferLink(ContextHandle context, GraphicsHandle resource, uint64_t offset, uint64_t size)
+      : Registration(context, resource), offset_(offset), size_(size) {}
+
+  Address address() override {
+    const CurrentContext current(context_);
+    Address start = 0;
+    size_t room = 0;
+    check_size(driver().cuGraphicsResourceGetMappedPointer_v2(&start, &room, resource_));
+    check_size(offset_ + size_ <= room ? Result::success : Result::invalid_value);
+    return start + offset_;
+  }
+
+  void copy(Direction direction, Address own) override {
+    const CurrentContext current(context_);
+    check_size(direction == Direction::from_gl
+                   ? driver().cuMemcpyAsync(own, address(), size_, stream_)
+                   : driver().cuMemcpyAsync(address(), own, size_, stream_));
+  }
+
+private:
+  uint64_t offset_;
+  uint64_t size_;
+};
+
+/// OpenGL keeps an image's pixels in an order of its own, and kernels take them row by row.
+class PlaneLink final : public Registration {
+public:
+  PlaneLink(ContextHandle context, GraphicsHandle resource, const Copy2d& from_gl)
+      : Registration(context, resource), from_gl_(from_gl) {}
+
+  Address address() override { return 0; }
+
+  void copy(Direction direction, Address own) override {
+    const CurrentContext current(context_);
+    Copy2d plane = from_gl_;
+    plane.to.address = own;
+    check_size(driver().cuGraphicsSubResourceGetMappedArray(&plane.from.array, resource_, 0, 0));
+    if (direction == Direction::to_gl)
+      std::swap(plane.from, plane.to);
+    check_size(driver().cuMemcpy2DAsync_v2(&plane, stream_));
+  }
+
+private:
+  Copy2d from_gl_;
 };
 
 } // namespace
@@ -51,43 +115,22 @@ bool draws_current_gl(int card) {
 
 std::unique_ptr<GlLink> link_gl_buffer(ContextHandle context, uint32_t name, uint64_t offset,
                                        uint64_t size) {
-  const auto enqueue = [=](GraphicsHandle resource, Address own, GlLink::Direction direction,
-                           StreamHandle stream) {
-    Address start = 0;
-    size_t room = 0;
-    const Result result = driver().cuGraphicsResourceGetMappedPointer_v2(&start, &room, resource);
-    if (result != Result::success)
-      return result;
-    if (offset + size > room)
-      return Result::invalid_value;
-    return direction == GlLink::Direction::from_gl
-               ? driver().cuMemcpyAsync(own, start + offset, size, stream)
-               : driver().cuMemcpyAsync(start + offset, own, size, stream);
-  };
   GraphicsHandle resource = nullptr;
   if (driver().cuGraphicsGLRegisterBuffer(&resource, name, 0) != Result::success)
     return nullptr;
-  return std::make_unique<Registration>(context, resource, enqueue);
+  return std::make_unique<BufferLink>(context, resource, offset, size);
 }
 
 std::unique_ptr<GlLink> link_gl_plane(ContextHandle context, uint32_t name, uint32_t target,
                                       uint64_t row_bytes, uint64_t rows, uint64_t row_pitch) {
-  const auto enqueue = [=](GraphicsHandle resource, Address own, GlLink::Direction direction,
-                           StreamHandle stream) {
-    Copy2d plane{.from = {.type = MemoryType::array},
-                 .to = {.address = own, .pitch = row_pitch},
-                 .bytes = row_bytes,
-                 .rows = rows};
-    const Result result =
-        driver().cuGraphicsSubResourceGetMappedArray(&plane.from.array, resource, 0, 0);
-    if (direction == GlLink::Direction::to_gl)
-      std::swap(plane.from, plane.to);
-    return result == Result::success ? driver().cuMemcpy2DAsync_v2(&plane, stream) : result;
-  };
   GraphicsHandle resource = nullptr;
   if (driver().cuGraphicsGLRegisterImage(&resource, name, target, 0) != Result::success)
     return nullptr;
-  return std::make_unique<Registration>(context, resource, enqueue);
+  return std::make_unique<PlaneLink>(context, resource,
+                                     Copy2d{.from = {.type = MemoryType::array},
+                                            .to = {.pitch = row_pitch},
+                                            .bytes = row_bytes,
+                                            .rows = rows});
 }
 
 } // namespace weft::cuda

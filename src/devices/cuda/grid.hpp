@@ -4,7 +4,10 @@
 #include "artifact/launch.hpp"
 #include "artifact/program_info.hpp"
 
+#include "artifact/ptx_form.hpp"
+
 #include <algorithm>
+#include <optional>
 
 namespace weft::cuda {
 
@@ -20,7 +23,6 @@ struct Grid {
   Size3 first_group{};
   Size3 groups{};
   Size3 block{};
-  bool merged = false; ///< `groups` is a multiple of the merge, so the merged code can run it
 };
 
 /// A local size that divides the global size and fills warps as well as it can.
@@ -33,39 +35,49 @@ bool is_recut(const KernelInfo& kernel, const Size3& local);
 /// The blocks for such a range. They need not divide it.
 Size3 recut_local_size(const Range& range);
 
-/// The runs of groups along one dimension: whole merges, other full groups, and a partial one.
+/// The one grid in which a form runs. Its sizes are along the card's axes.
+struct FormGrid {
+  Size3 blocks{};
+  Size3 block{};
+  Size3 threads{}; ///< As in GridHeader
+  /// The box of groups at the start of the range that it covers; none if it covers all of the
+  /// range.
+  std::optional<Size3> groups;
+};
+
+/// None if the range is too small for the mapping, or too large for one grid.
+std::optional<FormGrid> fit(const ThreadMapping& mapping, const Range& range);
+
+/// The runs of groups along one dimension: the first `covered`, other full ones, and a partial one.
 template <class Visit>
-void for_each_run(const Range& range, size_t dimension, uint64_t merge, Visit visit) {
+void for_each_run(const Range& range, size_t dimension, uint64_t covered, Visit visit) {
   const uint64_t local = range.local[dimension], full = range.global[dimension] / local;
-  const uint64_t in_merges = full / merge * merge, longest = max_grid[dimension] / merge * merge;
-  for (uint64_t first = 0; first < in_merges; first += longest)
-    visit(first, std::min(longest, in_merges - first), local, true);
-  if (in_merges < full)
-    visit(in_merges, full - in_merges, local, false);
+  for (uint64_t first = 0, count = 0; first < full; first += count) {
+    count = std::min(max_grid[dimension], (first < covered ? covered : full) - first);
+    visit(first, count, local);
+  }
   if (const uint64_t rest = range.global[dimension] % local)
-    visit(full, 1, rest, false);
+    visit(full, 1, rest);
 }
 
-/// Covers each group of the range once, with grids within CUDA's limits.
+/// Covers each group outside the box of `covered` ones once, with grids within CUDA's limits.
 template <class Visit>
-void for_each_grid(const Range& range, const Size3& merge, Visit visit) {
+void for_each_grid(const Range& range, const Size3& covered, Visit visit) {
   Grid grid;
-  std::array<bool, 3> merged{};
   const auto along = [&](size_t dimension, auto next) {
-    for_each_run(range, dimension, merge[dimension],
-                 [&](uint64_t first, uint64_t count, uint64_t size, bool whole) {
+    for_each_run(range, dimension, covered[dimension],
+                 [&](uint64_t first, uint64_t count, uint64_t size) {
                    grid.first_group[dimension] = first;
                    grid.groups[dimension] = count;
                    grid.block[dimension] = size;
-                   merged[dimension] = whole;
                    next();
                  });
   };
   along(2, [&] {
     along(1, [&] {
       along(0, [&] {
-        grid.merged = merged[0] && merged[1] && merged[2];
-        visit(grid);
+        if (!std::ranges::equal(grid.first_group, covered, std::less()))
+          visit(grid);
       });
     });
   });

@@ -1,23 +1,17 @@
 #include "devices/cuda/loaded_kernel.hpp"
 
 #include "artifact/ptx_launch.hpp"
-#include "devices/cuda/card_properties.hpp"
 #include "support/error.hpp"
 
 #include <CL/cl.h>
 #include <fmt/format.h>
+#include <memory_resource>
 
 namespace weft::cuda {
 namespace {
 
-/// Merging must leave enough blocks to fill the card this many times, or its last round would show.
-constexpr uint64_t least_rounds = 3;
-/// No form is worth compiling for a launch that would leave a multiprocessor fewer threads.
-constexpr uint64_t least_threads = 1536;
-
-uint64_t local_argument_bytes(const Launch& launch) {
-  return round_up(launch.dynamic_local_memory, max_alignment);
-}
+/// The data of a smaller launch fits the card's cache anyway.
+constexpr uint64_t fewest_items_to_reverse = 1 << 20;
 
 GridHeader make_header(const Launch& launch, const Range& range) {
   GridHeader header{.offset = range.offset,
@@ -35,111 +29,60 @@ GridHeader make_header(const Launch& launch, const Range& range) {
 
 } // namespace
 
-uint64_t LoadedKernel::Form::shared_bytes(const Launch& launch) const {
-  return local_memory + volume(merge) * local_argument_bytes(launch);
+LoadedKernel::LoadedKernel(const KernelInfo& kernel, const KernelCode& code, const Card& card,
+                           Textures& textures)
+    : kernel_(kernel), entry_name_(code.entry), card_(card),
+      textures_(code.uses_textures ? &textures : nullptr),
+      plain_(card, code.entry, code.image, code.mapping, code.local_memory,
+             {code.has_lines, code.is_optimised}) {}
+
+void LoadedKernel::draw_on(const std::shared_ptr<const CodeSource>& source) {
+  const CurrentContext current(card_.context);
+  tuner_ =
+      std::make_unique<Tuner>(kernel_, Workshop{card_, entry_name_, source, plain_.stack_bytes()});
 }
 
-uint64_t LoadedKernel::Form::occupancy(const Launch& launch) const {
-  int blocks = 0;
-  check(driver().cuOccupancyMaxActiveBlocksPerMultiprocessor(
-            &blocks, entry.function, volume(launch.range.local), shared_bytes(launch)),
-        "describe a kernel");
-  return blocks;
+void LoadedKernel::enqueue(const Launch& launch, const Choice& choice, StreamHandle stream) const {
+  const auto make_calls = [&] {
+    for_each_call(launch, choice.form,
+                  [this, stream](const KernelCall& call) { make(call, stream); });
+  };
+  if (choice.timed_for)
+    tuner_->time(choice, launch, stream, make_calls);
+  else
+    make_calls();
 }
 
-uint64_t LoadedKernel::Form::stack_bytes() const {
-  int bytes = 0;
-  check(driver().cuFuncGetAttribute(&bytes, FunctionAttribute::local_bytes, entry.function),
-        "describe a kernel");
-  return bytes;
-}
-
-LoadedKernel::LoadedKernel(const KernelInfo& kernel, const KernelCode& code,
-                           const DeviceInfo& device, Releaser& releaser, Textures& textures)
-    : kernel_(kernel), entry_name_(code.entry), assembling_{code.has_lines, code.is_optimised},
-      device_(device), releaser_(releaser), textures_(code.uses_textures ? &textures : nullptr),
-      forms_(code.merged.size() + 1), trials_(forms_.size()) {
-  for (size_t index = 0; index < code.merged.size(); ++index) {
-    const MergedCode& merged = code.merged[index];
-    forms_[index].image = merged.image;
-    forms_[index].merge = {merged.groups[0], merged.groups[1], merged.groups[2]};
-    forms_[index].local_memory = merged.local_memory;
-  }
-  forms_.back().local_memory = code.local_memory;
-  forms_.back().entry = load(code.image);
-}
-
-LoadedKernel::~LoadedKernel() {
-  for (const Form& form : forms_)
-    if (form.entry.module)
-      releaser_.release(form.entry.module);
-  for (EventHandle event : trials_.events())
-    releaser_.release([event] { driver().cuEventDestroy_v2(event); });
-}
-
-LoadedEntry LoadedKernel::load(const Bytes& image) const {
-  const LoadedEntry entry = load_entry(image, entry_name_, assembling_);
-  // Without this, a block gets 48 KiB at most. It fails only if inline PTX declares shared memory.
-  driver().cuFuncSetAttribute(entry.function, FunctionAttribute::max_dynamic_shared_bytes,
-                              device_.local_memory + shared_memory_reserve);
-  return entry;
-}
-
-/// A kernel that verifies facts takes every form that can run, whether or not it could gain.
-bool LoadedKernel::suits(Form& form, const Launch& launch) const {
-  const Range& range = launch.range;
-  const bool must_gain = !kernel_.verifies_facts;
-  const uint64_t merged = volume(form.merge);
-  const uint64_t threads = volume(range.global) / merged / device_.compute_units;
-  if ((must_gain && threads < least_threads) ||
-      form.shared_bytes(launch) > device_.local_memory / 2)
-    return false;
-  for (size_t dimension = 0; dimension < 3; ++dimension) {
-    // What is left over runs unmerged, in a launch of its own.
-    const uint64_t groups = range.global[dimension] / range.local[dimension];
-    if (groups < form.merge[dimension] ||
-        (must_gain && groups % form.merge[dimension] * 8 > groups))
-      return false;
-  }
-  std::call_once(form.compilation, [&] {
-    form.entry = load(form.image);
-    const Form& plain = forms_.back();
-    const uint64_t blocks = form.occupancy(launch);
-    if (blocks * merged > plain.occupancy(launch) &&
-        form.stack_bytes() <= merged * plain.stack_bytes())
-      form.resident_blocks = blocks;
-  });
-  return !must_gain || (form.resident_blocks > 0 &&
-                        threads >= least_rounds * form.resident_blocks * volume(range.local));
-}
-
-size_t LoadedKernel::choose(const Launch& launch) const {
-  const size_t plain = forms_.size() - 1;
-  const bool is_small = volume(launch.range.global) < least_threads * device_.compute_units;
-  if (plain == 0 || (is_small && !kernel_.verifies_facts))
-    return plain;
-  return trials_.choose([&](size_t form) { return form == plain || suits(forms_[form], launch); });
-}
-
-void LoadedKernel::enqueue(const Launch& launch, size_t chosen, StreamHandle stream) const {
-  trials_.run(chosen, volume(launch.range.global), stream,
-              [&] { enqueue_grids(launch, forms_[chosen], stream); });
-}
-
-/// The driver reserves a stack for each thread that the card can hold, and does not say when that
-/// is why it refuses a launch.
-void LoadedKernel::check_stack(const Form& form) const {
+void LoadedKernel::make(const KernelCall& call, StreamHandle stream) const {
+  const Result result = driver().cuLaunchKernel(
+      call.function, call.blocks[0], call.blocks[1], call.blocks[2], call.block[0], call.block[1],
+      call.block[2], call.shared_bytes, stream, call.parameters, nullptr);
+  if (result == Result::success)
+    return;
+  // The driver reserves a stack for each thread that the card can hold, and does not say when that
+  // is why it refuses a launch.
   constexpr uint64_t least_suspect_bytes = 4096, most_bytes = 512 << 10;
-  if (const uint64_t bytes = form.stack_bytes(); bytes >= least_suspect_bytes)
+  if ((result == Result::invalid_value || result == Result::out_of_memory) &&
+      plain_.stack_bytes() >= least_suspect_bytes)
     throw Error(CL_OUT_OF_RESOURCES,
                 fmt::format("kernel '{}' needs {} bytes of private memory for each work-item, and "
                             "the GPU refused the launch. It allows under {}, and needs that much "
                             "free memory for every work-item that it can run at once",
-                            name(), bytes, most_bytes));
+                            name(), plain_.stack_bytes(), most_bytes));
+  fail(result, ("launch kernel '" + name() + "'").c_str());
 }
 
-void LoadedKernel::enqueue_grids(const Launch& launch, const Form& form,
-                                 StreamHandle stream) const {
+/// Large launches take turns, so that each starts where the last has left its data in the cache.
+bool LoadedKernel::runs_backwards(const Form& form, const Range& range) const {
+  if (volume(range.global) < fewest_items_to_reverse && !kernel_.verifies_facts)
+    return false;
+  const bool backwards = form.mapping().can_reverse && !card_.ran_backwards;
+  card_.ran_backwards = backwards;
+  return backwards;
+}
+
+void LoadedKernel::for_each_call(const Launch& launch, const Form* form,
+                                 const std::function<void(const KernelCall&)>& visit) const {
   Range range = launch.range;
   if (is_recut(kernel_, range.local))
     range.local = recut_local_size(range);
@@ -151,31 +94,42 @@ void LoadedKernel::enqueue_grids(const Launch& launch, const Form& form,
     with_textures.assign(arguments.begin(), arguments.end());
     header.textures_ready = textures_->attach(kernel_, with_textures);
     arguments = with_textures;
+    if (!header.textures_ready)
+      form = nullptr;
   }
 
   // The driver copies each parameter during the call, and writes to none.
-  std::vector<void*> parameters;
+  std::array<void*, 32> room;
+  std::pmr::monotonic_buffer_resource stack(static_cast<void*>(room.data()), sizeof room);
+  std::pmr::vector<void*> parameters(&stack);
   parameters.reserve(kernel_.arguments.size() + 1);
   for (const ArgumentInfo& argument : kernel_.arguments)
     parameters.push_back(const_cast<std::byte*>(arguments.data()) + argument.offset);
   parameters.push_back(&header);
 
-  for_each_grid(range, form.merge, [&](const Grid& grid) {
-    const Form& used = grid.merged ? form : forms_.back();
+  const bool backwards = runs_backwards(form ? *form : plain_, range);
+  header.block_step = backwards ? -1 : 1;
+  const auto call = [&](const Form& used, const Size3& blocks, const Size3& block) {
+    for (size_t axis = 0; axis < 3; ++axis)
+      header.first_block[axis] = backwards ? blocks[axis] - 1 : 0;
+    visit({used.function(), blocks, block, used.shared_bytes(launch), parameters.data()});
+  };
+
+  Size3 covered{};
+  const bool has_room = form && form->shared_bytes(launch) <= card_.info.local_memory;
+  if (const std::optional<FormGrid> grid = has_room ? fit(form->mapping(), range) : std::nullopt) {
+    std::ranges::copy(grid->threads, header.threads.begin());
+    call(*form, grid->blocks, grid->block);
+    if (!grid->groups)
+      return;
+    covered = *grid->groups;
+  }
+  for_each_grid(range, covered, [&](const Grid& grid) {
     header.first_group = grid.first_group;
-    Size3 blocks;
-    for (size_t dimension = 0; dimension < 3; ++dimension) {
+    for (size_t dimension = 0; dimension < 3; ++dimension)
       header.first_id[dimension] =
           range.offset[dimension] + grid.first_group[dimension] * range.local[dimension];
-      blocks[dimension] = grid.groups[dimension] / used.merge[dimension];
-    }
-    const Result result = driver().cuLaunchKernel(
-        used.entry.function, blocks[0], blocks[1], blocks[2], grid.block[0], grid.block[1],
-        grid.block[2], used.shared_bytes(launch), stream, parameters.data(), nullptr);
-    if (result == Result::invalid_value || result == Result::out_of_memory)
-      check_stack(used);
-    if (result != Result::success)
-      fail(result, ("launch kernel '" + name() + "'").c_str());
+    call(plain_, grid.groups, grid.block);
   });
 }
 

@@ -1,59 +1,51 @@
 #pragma once
 
 #include "devices/cuda/grid.hpp"
-#include "devices/cuda/module.hpp"
-#include "devices/cuda/releaser.hpp"
 #include "devices/cuda/textures.hpp"
-#include "devices/cuda/trials.hpp"
+#include "devices/cuda/tuner.hpp"
 #include "runtime/device/device.hpp"
 
-#include <mutex>
-
 namespace weft::cuda {
+
+/// The arguments of one cuLaunchKernel. The parameters last only until the next call is made.
+struct KernelCall {
+  FunctionHandle function;
+  Size3 blocks;
+  Size3 block;
+  uint64_t shared_bytes;
+  void** parameters;
+};
 
 /// One variant of a kernel on one card. Its methods need the card's context to be current.
 class LoadedKernel final : public Executable {
 public:
-  LoadedKernel(const KernelInfo& kernel, const KernelCode& code, const DeviceInfo& device,
-               Releaser& releaser, Textures& textures);
-  ~LoadedKernel() override;
+  using Choice = Tuner::Choice;
+
+  LoadedKernel(const KernelInfo& kernel, const KernelCode& code, const Card& card,
+               Textures& textures);
+
+  void draw_on(const std::shared_ptr<const CodeSource>& source) override;
 
   const std::string& name() const { return kernel_.name; }
 
-  /// The form of the kernel to use for a launch. It may have to be compiled first, so the caller
-  /// should hold no lock.
-  size_t choose(const Launch& launch) const;
-  void enqueue(const Launch& launch, size_t chosen, StreamHandle stream) const;
+  /// A kernel that verifies facts may wait here for a form, so the caller should hold no lock.
+  Choice choose(const Launch& launch) const { return tuner_ ? tuner_->choose(launch) : Choice(); }
+  void enqueue(const Launch& launch, const Choice& choice, StreamHandle stream) const;
+  /// The calls that make up a launch in a form, or with null in the plain code. They can run in any
+  /// order.
+  void for_each_call(const Launch& launch, const Form* form,
+                     const std::function<void(const KernelCall&)>& visit) const;
 
 private:
-  /// One way to run the kernel. The merged ones are compiled when a launch first suits them.
-  struct Form {
-    Bytes image;
-    Size3 merge{1, 1, 1};
-    uint32_t local_memory = 0;
-
-    std::once_flag compilation;
-    LoadedEntry entry;
-    uint64_t resident_blocks = 0; ///< On one multiprocessor; 0 if the form is of no use
-
-    uint64_t shared_bytes(const Launch& launch) const;
-    uint64_t occupancy(const Launch& launch) const;
-    uint64_t stack_bytes() const;
-  };
-
-  LoadedEntry load(const Bytes& image) const;
-  bool suits(Form& form, const Launch& launch) const;
-  void check_stack(const Form& form) const;
-  void enqueue_grids(const Launch& launch, const Form& form, StreamHandle stream) const;
+  void make(const KernelCall& call, StreamHandle stream) const;
+  bool runs_backwards(const Form& form, const Range& range) const;
 
   KernelInfo kernel_;
   std::string entry_name_;
-  Assembling assembling_;
-  const DeviceInfo& device_;
-  Releaser& releaser_;
-  Textures* textures_;              ///< Null if the code samples none
-  mutable std::vector<Form> forms_; ///< The most promising first, and the plain one last
-  mutable Trials trials_;
+  const Card& card_;
+  Textures* textures_; ///< Null if the code samples none
+  Form plain_;
+  std::unique_ptr<Tuner> tuner_;
 };
 
 } // namespace weft::cuda

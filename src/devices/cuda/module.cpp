@@ -8,7 +8,7 @@
 
 namespace weft::cuda {
 
-LoadedEntry load_entry(const std::string& ptx, const std::string& name, Assembling how) {
+LoadedEntry load_entry(const std::string& image, const std::string& name, Assembling how) {
   std::string log(4096, '\0');
   std::array options{JitOption::error_log, JitOption::error_log_size, JitOption::line_info,
                      JitOption::optimization_level};
@@ -18,8 +18,8 @@ LoadedEntry load_entry(const std::string& ptx, const std::string& name, Assembli
   // The last option asks for level 0.
   const unsigned count = options.size() - (how.optimises ? 1 : 0);
   LoadedEntry entry;
-  const Result result =
-      driver().cuModuleLoadDataEx(&entry.module, ptx.c_str(), count, options.data(), values.data());
+  const Result result = driver().cuModuleLoadDataEx(&entry.module, image.c_str(), count,
+                                                    options.data(), values.data());
   if (result == Result::invalid_ptx)
     throw Error(CL_INVALID_PROGRAM_EXECUTABLE, "NVIDIA's driver refused the PTX of kernel '" +
                                                    name + "': " + log.substr(0, log.find('\0')));

@@ -15,7 +15,8 @@ struct Assembling {
   bool optimises = true;
 };
 
-/// Throws Error with the driver's log if it refuses the PTX, as it may that of inline assembly.
-LoadedEntry load_entry(const std::string& ptx, const std::string& name, Assembling how = {});
+/// The image is PTX or a cubin. Throws Error with the driver's log if it refuses the PTX, as it may
+/// that of inline assembly.
+LoadedEntry load_entry(const std::string& image, const std::string& name, Assembling how = {});
 
 } // namespace weft::cuda

@@ -5,6 +5,9 @@
 #include "support/per_process.hpp"
 #include "support/serial_thread.hpp"
 
+#include "support/cores.hpp"
+#include <algorithm>
+#include <array>
 #include <utility>
 
 namespace weft {
@@ -13,8 +16,19 @@ namespace {
 /// More than the kernels that an application has in use at once.
 constexpr int most_waiting_jobs = 256;
 
-struct Queue {
+struct Worker {
   SerialThread thread{"weft-variant", 0};
+  std::atomic<int> jobs = 0;
+};
+
+struct Queue {
+  Worker& least_busy(size_t among) {
+    return *std::min_element(workers.begin(),
+                             workers.begin() + std::clamp<size_t>(among, 1, workers.size()),
+                             [](const Worker& a, const Worker& b) { return a.jobs < b.jobs; });
+  }
+
+  std::array<Worker, 8> workers;
   std::atomic<int> waiting = 0;
 };
 
@@ -25,16 +39,19 @@ PerProcess<Queue> queues;
 BackgroundJob::BackgroundJob(std::function<void()> work)
     : work_(std::move(work)), generation_(fork_generation()) {}
 
-std::shared_ptr<BackgroundJob> BackgroundJob::start(std::function<void()> work) try {
+std::shared_ptr<BackgroundJob> BackgroundJob::start(std::function<void()> work, Cores cores) try {
   Queue& queue = queues.get();
   if (queue.waiting >= most_waiting_jobs)
     return nullptr;
   auto job = std::make_shared<BackgroundJob>(std::move(work));
-  queue.thread.post([&queue, wanted = std::weak_ptr(job)] {
+  Worker& worker = queue.least_busy(cores == Cores::spare ? process_cores().count() / 2 : 1);
+  worker.thread.post([&queue, &worker, wanted = std::weak_ptr(job)] {
     --queue.waiting;
     if (const std::shared_ptr<BackgroundJob> job = wanted.lock())
       job->run_unless_begun();
+    --worker.jobs;
   });
+  ++worker.jobs;
   ++queue.waiting;
   return job;
 } catch (...) {

@@ -7,13 +7,17 @@
 
 namespace weft {
 
-/// One piece of work in the process's queue. The queue runs one at a time, in order, so that the
-/// compiler takes at most one core from the application.
+/// One piece of work in the process's queue.
 class BackgroundJob {
 public:
+  enum class Cores : uint8_t {
+    one,   ///< Such jobs run in order, so that the compiler takes no more from the application
+    spare, ///< For a device that leaves the processor idle: up to half its cores take such jobs
+  };
+
   /// Null if the queue is full or has no thread: the caller goes on with the code that it has. A
   /// job that nobody holds when its turn comes is dropped. What `work` throws is logged.
-  static std::shared_ptr<BackgroundJob> start(std::function<void()> work);
+  static std::shared_ptr<BackgroundJob> start(std::function<void()> work, Cores cores = Cores::one);
 
   explicit BackgroundJob(std::function<void()> work);
 

@@ -1,6 +1,7 @@
 #include "runtime/code/loaded_program.hpp"
 
 #include "runtime/code/build/builder.hpp"
+#include "runtime/code/variant_source.hpp"
 #include "runtime/core/require.hpp"
 #include "runtime/graph/command.hpp"
 #include "support/digest.hpp"
@@ -67,7 +68,10 @@ size_t LoadedKernel::compile(const Variant& shown, std::span<const std::byte> ar
   lock.unlock();
   KernelCode generated = generate_code(request, program_.module());
   auto reach = std::make_unique<const Reach>(std::move(generated.reach));
+  const bool has_forms = generated.has_forms;
   std::unique_ptr<Code> code = load(std::move(generated));
+  if (has_forms)
+    code->executable->draw_on(variant_source(request, program_.binary()));
   lock.lock();
   if (!reach_)
     reach_ = std::move(reach);

@@ -13,10 +13,15 @@
 
 namespace weft {
 
+class CodeSource;
+
 /// Machine code that a device has loaded.
 class Executable {
 public:
   virtual ~Executable() = default;
+
+  /// Called before its first launch, if KernelCode::has_forms.
+  virtual void draw_on(const std::shared_ptr<const CodeSource>& /*source*/) {}
 
   /// Unlike its address, this is never another's.
   const uint64_t serial = count++;
@@ -32,9 +37,19 @@ public:
 
   virtual ~GlLink() = default;
 
-  /// Copies between the object and memory from Device::allocate. It follows OpenGL's earlier
-  /// commands, and has finished when it returns.
+  /// The object is the device's from the first of these to the second. Taking follows OpenGL's
+  /// earlier commands, and each does nothing if the object is already there.
+  virtual void take() = 0;
+  virtual void give_back() = 0;
+
+  // These need the object to be taken.
+  /// Where kernels can use its bytes in place, which may differ each time; 0 if they cannot.
+  virtual Address address() = 0;
+  /// Copies between the object and memory from Device::allocate.
   virtual void copy(Direction direction, Address own) = 0;
+
+  /// Waits for what the calls above have begun.
+  virtual void finish() = 0;
   /// Not the destructor's job, since the display may have closed by then.
   virtual void close() noexcept = 0;
 };
@@ -78,6 +93,9 @@ public:
   virtual std::optional<DriverMemory> identify(Address /*address*/) { return std::nullopt; }
   /// Moves shared memory to the device or to the host, if it can. That changes no byte.
   virtual void migrate(Address /*address*/, uint64_t /*size*/, bool /*to_host*/) {}
+
+  /// Whether a Copy of this device's can take bytes straight from the other's own memory.
+  virtual bool reaches(Device& /*other*/) noexcept { return false; }
 
   /// Whether the thread's current OpenGL context keeps its objects in this device's own memory.
   virtual bool hosts_current_gl() { return false; }

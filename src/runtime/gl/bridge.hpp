@@ -20,6 +20,9 @@ public:
   uint32_t stage() const { return stage_; }
   GlLink& link() const { return *link_; }
 
+  Address lent = 0;     ///< Where commands use the object in place; 0 if they use a copy
+  unsigned holders = 0; ///< Acquisitions that have been enqueued, and whose release has not run
+
 private:
   std::shared_ptr<GlContext> context_;
   uint32_t stage_ = 0;

@@ -1,6 +1,7 @@
 #include "runtime/gl/exchange.hpp"
 
 #include "runtime/commands/memory_commands.hpp"
+#include "runtime/core/require.hpp"
 #include "runtime/gl/bridge.hpp"
 #include "runtime/gl/object.hpp"
 #include "runtime/gl/opengl.hpp"
@@ -111,19 +112,97 @@ void copy(const GlContext& context, Direction direction, const Memory& memory, S
     copy_pixels(context, direction, memory, memory.gl->name, stage);
 }
 
-void exchange(Memory& memory, Direction direction, Location location) {
+GlBridge& bridge_of(Memory& memory) {
+  if (!memory.gl_bridge)
+    memory.gl_bridge = std::make_shared<GlBridge>(memory);
+  return *memory.gl_bridge;
+}
+
+/// Commands get their addresses when they are enqueued, so a buffer that they are to use in place
+/// is taken from OpenGL when its acquisition is. Its address can change only while none holds it.
+void lend_buffer(Memory& memory, Location location) {
+  GlBridge& bridge = bridge_of(memory);
+  if (bridge.holders++ > 0 || bridge.stage())
+    return;
+  bridge.link().take();
+  const Address address = bridge.link().address();
+  if (address % max_alignment == 0 && memory.storage().borrow(location, address))
+    bridge.lent = address;
+}
+
+void lend_buffers(GlContext& context, std::span<Memory* const> objects, Location location) try {
+  const auto is_buffer = [](const Memory* memory) {
+    return memory->gl->type == CL_GL_OBJECT_BUFFER;
+  };
+  if (std::ranges::any_of(objects, is_buffer))
+    context.run([&] {
+      for (Memory* memory : objects)
+        if (is_buffer(memory))
+          lend_buffer(*memory, location);
+    });
+} catch (const Error&) { // NOLINT(bugprone-empty-catch): the command meets it again, and fails
+}
+
+void acquire(Memory& memory, Location location) {
   const GlContext& context = *memory.context().gl;
   const Address address = memory.storage().address(location);
   if (location == host_location)
-    return copy(context, direction, memory, {.bytes = reinterpret_cast<void*>(address)});
-  if (!memory.gl_bridge)
-    memory.gl_bridge = std::make_shared<GlBridge>(memory);
-  const GlBridge& bridge = *memory.gl_bridge;
-  if (bridge.stage() && direction == Direction::from_gl)
-    copy(context, direction, memory, {.buffer = bridge.stage()});
-  bridge.link().copy(direction, address);
-  if (bridge.stage() && direction == Direction::to_gl)
-    copy(context, direction, memory, {.buffer = bridge.stage()});
+    return copy(context, Direction::from_gl, memory, {.bytes = reinterpret_cast<void*>(address)});
+  const GlBridge& bridge = bridge_of(memory);
+  GlLink& link = bridge.link();
+  if (bridge.stage())
+    copy(context, Direction::from_gl, memory, {.buffer = bridge.stage()});
+  link.take();
+  if (bridge.lent)
+    require(link.address() == bridge.lent, CL_OUT_OF_RESOURCES,
+            "OpenGL has moved buffer {} after commands were enqueued for it", memory.gl->name);
+  else
+    link.copy(Direction::from_gl, address);
+  link.finish();
+}
+
+/// Returns whether OpenGL has been given commands.
+bool release(Memory& memory, Location location, bool has_changed) {
+  const GlContext& context = *memory.context().gl;
+  const Address address = memory.storage().address(location);
+  if (location == host_location) {
+    if (has_changed)
+      copy(context, Direction::to_gl, memory, {.bytes = reinterpret_cast<void*>(address)});
+    return has_changed;
+  }
+  GlBridge& bridge = bridge_of(memory);
+  GlLink& link = bridge.link();
+  bridge.holders -= bridge.holders > 0;
+  if (has_changed && !bridge.lent) {
+    link.take();
+    link.copy(Direction::to_gl, address);
+    link.finish();
+  }
+  link.give_back();
+  if (has_changed && bridge.stage())
+    copy(context, Direction::to_gl, memory, {.buffer = bridge.stage()});
+  return has_changed && bridge.stage();
+}
+
+void exchange(GlContext& context, std::span<Memory* const> objects, bool acquires,
+              Location location) {
+  context.run([&] {
+    bool has_commands = false;
+    for (Memory* memory : objects) {
+      const bool has_changed = memory->storage().take_changed();
+      // The card still has an object that was acquired there and is released elsewhere, and the
+      // buffer in between of one that is acquired twice.
+      if (const auto& bridge = memory->gl_bridge;
+          bridge && (location == host_location || (acquires && bridge->stage())))
+        bridge->link().give_back();
+      if (acquires)
+        acquire(*memory, location);
+      else
+        has_commands |= release(*memory, location, has_changed);
+    }
+    if (has_commands)
+      GL(glFinish)();
+  });
 }
 
 } // namespace
@@ -134,20 +213,15 @@ Ref<Command> gl_exchange_command(Queue& queue, cl_command_type type,
   const Context& context = queue.context();
   const Location location =
       context.gl_device.get() == &queue.device() ? queue.location() : host_location;
+  // With a second device, a buffer could be used on the card without having been acquired there.
+  if (acquires && location != host_location && context.devices().size() == 1)
+    lend_buffers(*context.gl, objects, location);
   // The command keeps the objects alive, and they their context.
-  const auto action = [&gl = *context.gl, acquires, location,
-                       all = std::vector(objects.begin(), objects.end())]() mutable {
-    std::erase_if(all,
-                  [&](Memory* memory) { return !memory->storage().take_changed() && !acquires; });
-    if (!all.empty())
-      gl.run([&] {
-        for (Memory* memory : all)
-          exchange(*memory, acquires ? Direction::from_gl : Direction::to_gl, location);
-        if (!acquires)
-          WEFT_GL(gl, glFinish)();
+  Ref<Command> command = host_command(
+      queue, type,
+      [&gl = *context.gl, acquires, location, all = std::vector(objects.begin(), objects.end())] {
+        exchange(gl, all, acquires, location);
       });
-  };
-  Ref<Command> command = host_command(queue, type, action);
   for (Memory* memory : objects)
     command->use(*memory, {0, memory->size()}, acquires ? Use::overwrite : Use::read, location);
   return command;

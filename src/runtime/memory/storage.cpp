@@ -13,7 +13,8 @@ Storage::Storage(Context& context, uint64_t size, std::shared_ptr<void> host)
 
 Storage::~Storage() {
   for (Location location = host_location + 1; location < replicas_.size(); ++location)
-    if (const Address address = replicas_[location].address)
+    if (const Address address = replicas_[location].address;
+        address && !replicas_[location].is_borrowed)
       context_.owner_of(location).free(address, size_);
 }
 
@@ -29,6 +30,15 @@ Address Storage::address(Location location) {
     replicas_[location].address = reinterpret_cast<Address>(host_.get());
   }
   return allocate(location);
+}
+
+bool Storage::borrow(Location location, Address address) {
+  const std::lock_guard lock(mutex_);
+  Replica& replica = replicas_[location];
+  if (replica.address && !replica.is_borrowed)
+    return false;
+  replica.address = address;
+  return replica.is_borrowed = true;
 }
 
 Address Storage::allocate(Location location) {
@@ -92,8 +102,15 @@ void Storage::arrived(const Courier::Shipment& shipment, bool whole) {
     replica.current.remove(shipment.bytes);
 }
 
-/// Bytes go from one device to another through the host's copy, which then serves a third.
+/// Bytes go from one device to another directly if it reaches them, and otherwise through the
+/// host's copy, which then serves a third.
 void Storage::plan(Location to, Interval bytes, Courier& courier) {
+  for (Location from = host_location + 1; to != host_location && from < replicas_.size(); ++from)
+    for (const Interval wanted : replicas_[to].current.gaps(bytes))
+      for (const Interval part : replicas_[from].current.within(wanted))
+        if (context_.owner_of(to).reaches(context_.owner_of(from)))
+          plan_copy(to, from, part, courier);
+
   const IntervalSet& on_host = replicas_[host_location].current;
   for (const Interval wanted : replicas_[to].current.gaps(bytes)) {
     for (Location from = host_location + 1; from < replicas_.size(); ++from)

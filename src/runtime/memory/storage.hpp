@@ -13,7 +13,7 @@ enum class Use : uint8_t {
   overwrite, ///< The old value of every byte is lost
 };
 
-/// Makes the copies that a Storage plans, each between the host and one device.
+/// Makes the copies that a Storage plans, each by one device.
 class Courier {
 public:
   /// A copy that has been ordered. Its courier calls Storage::arrived when it ends.
@@ -45,6 +45,9 @@ public:
 
   /// Allocates the copy on first use.
   Address address(Location location);
+  /// Makes memory that the storage does not own its copy at a device's location, in place of any
+  /// that was lent before. False if it has a copy of its own there.
+  bool borrow(Location location, Address address);
   bool on_device(Location location) const { return location != host_location && !shared_; }
 
   /// Whether the bytes are current there, or on their way.
@@ -65,6 +68,7 @@ private:
 
   struct Replica {
     std::atomic<Address> address = 0;
+    bool is_borrowed = false;
     IntervalSet current; ///< Includes bytes that are arriving
     Shipments arrivals;
   };

@@ -4,12 +4,14 @@
 // was not ordered shows as wrong data. A kernel does nothing, unless its name starts with "fault",
 // or MOCK_CUDA_RUNS_PTX is set: then it is simulated. MOCK_CUDA_VERSION and MOCK_CUDA_CARDS
 // ("90,61") describe the machine, and MOCK_CUDA_START_ERROR is what cuInit returns. With
-// MOCK_CUDA_MIG, the cards are instances of a single one.
+// MOCK_CUDA_MIG, the cards are instances of a single one. Cards of one kind can be peers. With
+// MOCK_CUDA_THREAD_NS, the card's clock moves only by that much for each thread of a kernel.
 #include "cards.hpp"
 #include "devices/cuda/driver_api.hpp"
 #include "devices/cuda/mover_kernel.hpp"
 #include "ptx/simulator.hpp"
 
+#include <atomic>
 #include <chrono>
 #include <cstring>
 #include <deque>
@@ -17,13 +19,19 @@
 #include <map>
 #include <memory>
 #include <mutex>
+#include <set>
 #include <unistd.h>
 #include <utility>
 
 namespace weft::cuda {
 
-struct OpaqueContext {};
+struct OpaqueContext {
+  std::set<const OpaqueContext*> peers;
+};
 struct OpaqueModule {
+  std::string ptx;
+};
+struct OpaqueLink {
   std::string ptx;
 };
 struct OpaqueFunction {
@@ -55,6 +63,11 @@ struct Card {
   std::string cause = "an illegal memory access";
   std::map<uint64_t, size_t> ranges;
   std::map<uint64_t, size_t> on_card;
+  std::map<uint64_t, ContextHandle> owners; ///< Of the memory on cards
+  std::map<int, OpaqueContext> primaries;
+  size_t peer_bytes = 0;
+  std::atomic<uint64_t> launches = 0;
+  uint64_t threads = 0; ///< Of all grids that have run
   size_t used = 0;
   size_t allocations = 0;
   std::deque<OpaqueStream> streams;
@@ -63,8 +76,20 @@ struct Card {
 };
 
 Card& card = *new Card;
+thread_local std::array<ContextHandle, 8> context_stack{};
 thread_local int contexts = 0;
 thread_local CaptureMode capture_mode = CaptureMode::global;
+
+ContextHandle current_context() {
+  return context_stack[contexts - 1];
+}
+
+std::chrono::steady_clock::time_point card_time() {
+  if (const char* each = std::getenv("MOCK_CUDA_THREAD_NS"))
+    return std::chrono::steady_clock::time_point(
+        std::chrono::nanoseconds(card.threads * std::stoi(each)));
+  return std::chrono::steady_clock::now();
+}
 
 /// Runs a call that needs a context and a card that has not failed.
 template <class Action>
@@ -125,6 +150,7 @@ Result allocate(uint64_t* address, size_t bytes, bool on_card) {
       return Result::out_of_memory;
     *address = reinterpret_cast<uint64_t>(std::aligned_alloc(512, (bytes + 511) / 512 * 512));
     card.ranges[*address] = bytes;
+    card.owners[*address] = on_card ? current_context() : nullptr;
     ++card.allocations;
     card.used += card.on_card[*address] = on_card ? bytes : 0;
     return Result::success;
@@ -194,6 +220,25 @@ size_t mock_cuda_allocations() {
   return card.allocations;
 }
 
+size_t mock_cuda_used_bytes() {
+  const std::lock_guard lock(card.mutex);
+  return card.used;
+}
+
+size_t mock_cuda_peer_bytes() {
+  const std::lock_guard lock(card.mutex);
+  return card.peer_bytes;
+}
+
+uint64_t mock_cuda_launches() {
+  return card.launches;
+}
+
+uint64_t mock_cuda_threads() {
+  const std::lock_guard lock(card.mutex);
+  return card.threads;
+}
+
 Result cuInit(unsigned) {
   const std::lock_guard lock(card.mutex);
   if (card.started_in == 0)
@@ -243,18 +288,28 @@ Result cuDeviceTotalMem_v2(size_t* bytes, int) {
   return give(bytes, card_memory);
 }
 
-Result cuDevicePrimaryCtxRetain(ContextHandle* context, int) {
-  static OpaqueContext primary;
-  return give(context, &primary);
+Result cuDevicePrimaryCtxRetain(ContextHandle* context, int device) {
+  const std::lock_guard lock(card.mutex);
+  return give(context, &card.primaries[device]);
 }
-Result cuCtxPushCurrent_v2(ContextHandle) {
-  return give(&contexts, contexts + 1);
+Result cuCtxPushCurrent_v2(ContextHandle context) {
+  return give(&context_stack.at(contexts++), context);
 }
 Result cuCtxPopCurrent_v2(ContextHandle*) {
   return give(&contexts, contexts - 1);
 }
 Result cuCtxSetCurrent(ContextHandle context) {
+  context_stack[0] = context;
   return give(&contexts, context != nullptr);
+}
+Result cuDeviceCanAccessPeer(int* can, int device, int peer) {
+  return give(can, device != peer && mock_cards()[device] == mock_cards()[peer]);
+}
+Result cuCtxEnablePeerAccess(ContextHandle peer, unsigned) {
+  return in_context([&] {
+    return current_context()->peers.insert(peer).second ? Result::success
+                                                        : Result::peer_already_enabled;
+  });
 }
 
 Result cuThreadExchangeStreamCaptureMode(CaptureMode* mode) {
@@ -316,6 +371,12 @@ Result cuMemPrefetchAsync(uint64_t /*address*/, size_t /*bytes*/, int /*device*/
 
 Result cuMemcpyAsync(uint64_t to, uint64_t from, size_t bytes, StreamHandle stream) {
   return in_context([&] {
+    if (const ContextHandle owner = card.owners[range_of(from).first];
+        owner && owner != current_context()) {
+      if (!current_context()->peers.contains(owner))
+        return Result::invalid_value;
+      card.peer_bytes += bytes;
+    }
     if (range_of(from).second)
       return push(*stream, [=] { std::memcpy(bytes_at(to), bytes_at(from), bytes); });
     // Pageable memory is read during the call.
@@ -351,6 +412,21 @@ Result cuModuleLoadDataEx(ModuleHandle* module, const void* image, unsigned, Jit
   return in_context(
       [&] { return give(module, new OpaqueModule{static_cast<const char*>(image)}); });
 }
+Result cuLinkCreate_v2(unsigned, JitOption*, void**, LinkHandle* link) {
+  return in_context([&] { return give(link, new OpaqueLink); });
+}
+Result cuLinkAddData_v2(LinkHandle link, int, const void* data, size_t bytes, const char*, unsigned,
+                        JitOption*, void**) {
+  return give(&link->ptx, std::string(static_cast<const char*>(data), bytes));
+}
+Result cuLinkComplete(LinkHandle link, void** cubin, size_t* bytes) {
+  *cubin = link->ptx.data();
+  return give(bytes, link->ptx.size());
+}
+Result cuLinkDestroy(LinkHandle link) {
+  delete link;
+  return Result::success;
+}
 Result cuModuleUnload(ModuleHandle module) {
   delete module;
   return Result::success;
@@ -374,10 +450,6 @@ Result cuFuncGetAttribute(int* value, FunctionAttribute attribute, FunctionHandl
 Result cuFuncSetAttribute(FunctionHandle, FunctionAttribute, int) {
   return Result::success;
 }
-Result cuOccupancyMaxActiveBlocksPerMultiprocessor(int* blocks, FunctionHandle, int threads,
-                                                   size_t) {
-  return give(blocks, 2048 / threads);
-}
 Result cuLaunchKernel(FunctionHandle function, unsigned grid_x, unsigned grid_y, unsigned grid_z,
                       unsigned block_x, unsigned block_y, unsigned block_z, unsigned shared_bytes,
                       StreamHandle stream, void** parameters, void**) {
@@ -388,12 +460,15 @@ Result cuLaunchKernel(FunctionHandle function, unsigned grid_x, unsigned grid_y,
   if (const uint64_t size = function->element_size)
     return enqueue(
         stream, [box = *static_cast<MoverParameters*>(*parameters), size] { move_box(box, size); });
+  ++card.launches;
+  const uint64_t threads = uint64_t{grid_x} * grid_y * grid_z * block_x * block_y * block_z;
   if (function->simulated)
     return simulate(
         *function->simulated,
         {{grid_x, grid_y, grid_z}, {block_x, block_y, block_z}, shared_bytes, {}, is_allocated},
         parameters, stream);
-  return enqueue(stream, [function] {
+  return enqueue(stream, [function, threads] {
+    card.threads += threads;
     if (function->name.starts_with("fault"))
       card.fault = Result::illegal_address;
   });
@@ -432,7 +507,7 @@ Result cuEventDestroy_v2(EventHandle) {
 Result cuEventRecord(EventHandle event, StreamHandle stream) {
   return in_context([&] {
     *event = {.stream = stream, .position = stream->added + 1};
-    return push(*stream, [event] { event->time = std::chrono::steady_clock::now(); });
+    return push(*stream, [event] { event->time = card_time(); });
   });
 }
 Result cuEventQuery(EventHandle event) {

@@ -5,21 +5,26 @@
 #define GL_GLEXT_PROTOTYPES
 #include <GL/glcorearb.h>
 
+#include <algorithm>
 #include <atomic>
-#include <vector>
+#include <span>
+#include <utility>
 
 namespace weft::cuda {
 
 struct OpaqueGraphics {
   GLuint buffer = 0;
   GLuint texture = 0;
-  std::vector<char> copy{}; ///< Stands for its memory while it is mapped
+  std::span<char> copy{}; ///< Stands for its memory while it is mapped
+  bool is_mapped = false;
 };
 
 namespace {
 
 constexpr Result no_graphics_context{219};
+constexpr Result already_mapped{208}, not_mapped{211};
 std::atomic<int> registered = 0;
+std::atomic<bool> moves_next = false;
 
 GLint level_property(GLuint texture, GLenum property) {
   GLint value = 0;
@@ -37,6 +42,21 @@ WEFT_CUDA_FUNCTIONS(WEFT_DECLARE)
 
 int mock_cuda_registered_objects() {
   return registered;
+}
+
+/// The next object that is mapped gets another address.
+void mock_cuda_move_object() {
+  moves_next = true;
+}
+
+static void make_room(std::span<char>& copy, size_t bytes) {
+  if (!moves_next.exchange(false) && copy.size() == bytes)
+    return;
+  void* room = nullptr;
+  cuMemHostAlloc(&room, bytes, 0);
+  if (!copy.empty())
+    cuMemFreeHost(copy.data());
+  copy = {static_cast<char*>(room), bytes};
 }
 
 Result cuGLGetDevices_v2(unsigned* count, int* devices, unsigned, int) {
@@ -62,20 +82,24 @@ Result cuGraphicsGLRegisterImage(GraphicsHandle* resource, unsigned image, unsig
 Result cuGraphicsUnregisterResource(GraphicsHandle resource) {
   if (!glGetString(GL_VENDOR))
     return no_graphics_context;
+  if (!resource->copy.empty())
+    cuMemFreeHost(resource->copy.data());
   delete resource;
   --registered;
   return Result::success;
 }
 Result cuGraphicsMapResources(unsigned, GraphicsHandle* resource, StreamHandle) {
-  auto& [buffer, texture, copy] = **resource;
+  auto& [buffer, texture, copy, is_mapped] = **resource;
+  if (std::exchange(is_mapped, true))
+    return already_mapped;
   if (buffer) {
     GLint size = 0;
     glGetNamedBufferParameteriv(buffer, GL_BUFFER_SIZE, &size);
-    copy.resize(size);
+    make_room(copy, size);
     glGetNamedBufferSubData(buffer, 0, size, copy.data());
   } else {
-    copy.resize(4 * level_property(texture, GL_TEXTURE_WIDTH) *
-                level_property(texture, GL_TEXTURE_HEIGHT));
+    make_room(copy, size_t{4} * level_property(texture, GL_TEXTURE_WIDTH) *
+                        level_property(texture, GL_TEXTURE_HEIGHT));
     glBindBuffer(GL_PIXEL_PACK_BUFFER, 0);
     glPixelStorei(GL_PACK_ROW_LENGTH, 0);
     glGetTextureImage(texture, 0, GL_RGBA, GL_UNSIGNED_BYTE, copy.size(), copy.data());
@@ -86,16 +110,18 @@ Result cuGraphicsResourceGetMappedPointer_v2(uint64_t* address, size_t* bytes,
                                              GraphicsHandle resource) {
   *address = reinterpret_cast<uint64_t>(resource->copy.data());
   *bytes = resource->copy.size();
-  return resource->copy.empty() ? Result::invalid_value : Result::success;
+  return resource->is_mapped ? Result::success : not_mapped;
 }
 Result cuGraphicsSubResourceGetMappedArray(void** array, GraphicsHandle resource, unsigned,
                                            unsigned) {
   *array = resource->copy.data();
-  return resource->copy.empty() ? Result::invalid_value : Result::success;
+  return resource->is_mapped ? Result::success : not_mapped;
 }
 Result cuGraphicsUnmapResources(unsigned, GraphicsHandle* resource, StreamHandle stream) {
   const Result result = cuStreamSynchronize(stream);
-  auto& [buffer, texture, copy] = **resource;
+  auto& [buffer, texture, copy, is_mapped] = **resource;
+  if (!std::exchange(is_mapped, false))
+    return not_mapped;
   GLuint source = 0;
   glCreateBuffers(1, &source);
   glNamedBufferStorage(source, copy.size(), copy.data(), 0);
@@ -109,7 +135,7 @@ Result cuGraphicsUnmapResources(unsigned, GraphicsHandle* resource, StreamHandle
                         nullptr);
   }
   glDeleteBuffers(1, &source);
-  copy.clear();
+  std::ranges::fill(copy, '?');
   return result;
 }
 

@@ -33,7 +33,7 @@ end:
 ; CHECK: [[SHORT]] = distinct !{[[SHORT]], [[FULL:![0-9]+]]}
 ; CHECK: [[FULL]] = !{!"llvm.loop.unroll.full"}
 ; CHECK: [[LOADS]] = distinct !{[[LOADS]], [[COUNT:![0-9]+]]}
-; CHECK: [[COUNT]] = !{!"llvm.loop.unroll.count", i32 8}
+; CHECK: [[COUNT]] = !{!"llvm.loop.unroll.count", i32 16}
 ; CHECK: [[FORBIDDEN]] = distinct !{[[FORBIDDEN]], !{{[0-9]+}}}
 !0 = distinct !{!0, !1}
 !1 = !{!"llvm.loop.unroll.disable"}

@@ -2,6 +2,7 @@
 
 #include "compiler/ptx/merge/markers.hpp"
 #include "compiler/ptx/passes.hpp"
+#include "compiler/ptx/positions.hpp"
 #include "compiler/ptx/written_objects.hpp"
 
 #include <llvm/IR/InstIterator.h>
@@ -10,8 +11,8 @@ namespace weft::compiler::ptx {
 
 using namespace llvm;
 
-GroupDependence::GroupDependence(Function& entry, unsigned dimension)
-    : entry_(entry), dimension_(dimension) {
+GroupDependence::GroupDependence(Function& entry, const Shape3& factors)
+    : entry_(entry), factors_(factors) {
   for (const Instruction& instruction : entry.getEntryBlock())
     if (is_marker(&instruction, Marker::local))
       locals_.push_back(&instruction);
@@ -19,8 +20,10 @@ GroupDependence::GroupDependence(Function& entry, unsigned dimension)
 }
 
 bool GroupDependence::is_source(const Instruction& instruction) const {
-  return is_block_id(&instruction, dimension_) || isa<AllocaInst, AtomicRMWInst>(instruction) ||
-         is_region_call(&instruction) || spoiled_locals_.contains(&instruction);
+  if (const std::optional<unsigned> dimension = dimension_of(&instruction))
+    return factors_[*dimension] > 1;
+  return isa<AllocaInst, AtomicRMWInst>(instruction) || is_region_call(&instruction) ||
+         spoiled_locals_.contains(&instruction);
 }
 
 SmallVector<const Instruction*> GroupDependence::spoil_locals(const Instruction& writer) {

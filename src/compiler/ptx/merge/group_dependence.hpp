@@ -1,18 +1,21 @@
 #pragma once
 
+#include "artifact/ptx_form.hpp"
+
 #include <llvm/ADT/DenseSet.h>
 #include <llvm/IR/Function.h>
 
 namespace weft::compiler::ptx {
 
-/// Finds the instructions that may differ between groups that are adjacent along one dimension, for
-/// the same work-item. It follows data only: the caller removes the branches that differ.
+/// Finds the instructions that may differ between groups that are adjacent along some dimensions,
+/// for the same work-item. It follows data only: the caller removes the branches that differ.
 ///
 /// A local variable differs if anything that differs is stored in it, or if the address does. A
 /// load from global memory at a common address does not, since groups must not race.
 class GroupDependence {
 public:
-  GroupDependence(llvm::Function& entry, unsigned dimension);
+  /// The dimensions are those with a factor above 1.
+  GroupDependence(llvm::Function& entry, const Shape3& factors);
 
   /// Takes account of new instructions.
   void update();
@@ -31,7 +34,7 @@ private:
   llvm::SmallVector<const llvm::Instruction*> spoil_locals(const llvm::Instruction& writer);
 
   llvm::Function& entry_;
-  unsigned dimension_;
+  Shape3 factors_;
   llvm::SmallVector<const llvm::Instruction*> locals_;
   llvm::DenseSet<const llvm::Value*> spoiled_locals_;
   llvm::DenseSet<const llvm::Value*> differing_;

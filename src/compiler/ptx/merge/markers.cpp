@@ -1,7 +1,5 @@
 #include "compiler/ptx/merge/markers.hpp"
 
-#include <llvm/IR/IntrinsicInst.h>
-#include <llvm/IR/IntrinsicsNVPTX.h>
 #include <llvm/IR/Module.h>
 
 namespace weft::compiler::ptx {
@@ -46,14 +44,6 @@ bool unites_groups(const Value* value) {
 bool is_region_call(const Value* value) {
   const Function* callee = callee_of(value);
   return callee && !callee->isDeclaration();
-}
-
-bool is_block_id(const Value* value, unsigned dimension) {
-  constexpr std::array ids{Intrinsic::nvvm_read_ptx_sreg_ctaid_x,
-                           Intrinsic::nvvm_read_ptx_sreg_ctaid_y,
-                           Intrinsic::nvvm_read_ptx_sreg_ctaid_z};
-  const auto* intrinsic = dyn_cast<IntrinsicInst>(value);
-  return intrinsic && intrinsic->getIntrinsicID() == ids[dimension];
 }
 
 } // namespace weft::compiler::ptx

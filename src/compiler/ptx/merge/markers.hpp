@@ -20,6 +20,4 @@ bool unites_groups(const llvm::Value* value);
 /// A call to a region of the kernel that each group runs in turn.
 bool is_region_call(const llvm::Value* value);
 
-bool is_block_id(const llvm::Value* value, unsigned dimension);
-
 } // namespace weft::compiler::ptx

@@ -3,9 +3,11 @@
 #include "compiler/common/call_graph.hpp"
 #include "compiler/common/claims.hpp"
 #include "compiler/common/lowered_kernel.hpp"
+#include "compiler/common/pipeline.hpp"
 #include "compiler/ptx/local_variable.hpp"
 #include "compiler/ptx/merge/markers.hpp"
 #include "compiler/ptx/merge/outline_regions.hpp"
+#include "compiler/ptx/positions.hpp"
 
 #include <llvm/IR/InlineAsm.h>
 #include <llvm/IR/InstIterator.h>
@@ -28,26 +30,27 @@ bool may_notice_merging(const Instruction& instruction) {
   return instruction.isAtomic() || instruction.isVolatile();
 }
 
-/// Makes each use of a local variable or of the block's id go through one instruction at the start,
+/// Makes each use of a local variable or of a position go through one instruction at the start,
 /// which regions then take as an argument.
-void gather_sources(Function& entry, unsigned dimension) {
+void gather_sources(Function& entry) {
   removeUnreachableBlocks(entry);
-  BasicBlock& start = entry.getEntryBlock();
-  Instruction* block_id = nullptr;
-  for (Instruction& instruction : make_early_inc_range(instructions(entry))) {
-    if (instruction.isLifetimeStartOrEnd()) {
+  for (Instruction& instruction : make_early_inc_range(instructions(entry)))
+    if (instruction.isLifetimeStartOrEnd())
       instruction.eraseFromParent();
-    } else if (is_block_id(&instruction, dimension)) {
-      block_id = block_id ? block_id : instruction.clone();
-      instruction.replaceAllUsesWith(block_id);
-      instruction.eraseFromParent();
+  for (unsigned dimension = 0; dimension < 3; ++dimension) {
+    const SmallVector<CallInst*> positions = positions_in(entry, dimension);
+    if (positions.empty())
+      continue;
+    Instruction* const only = positions.front()->clone();
+    only->insertBefore(entry.front().getFirstNonPHIOrDbgOrAlloca());
+    for (CallInst* position : positions) {
+      position->replaceAllUsesWith(only);
+      position->eraseFromParent();
     }
   }
   const SmallVector<GlobalVariable*> variables = local_variables(*entry.getParent());
   expose_uses(variables);
-  IRBuilder<> builder(&start, start.getFirstNonPHIOrDbgOrAlloca());
-  if (block_id)
-    builder.Insert(block_id);
+  IRBuilder<> builder(&*entry.front().getFirstNonPHIOrDbgOrAlloca());
   for (GlobalVariable* variable : variables) {
     CallInst* address = mark(builder, Marker::local, variable);
     variable->replaceUsesWithIf(address, [&](Use& use) {
@@ -89,8 +92,10 @@ bool verify_shared_locals(Function& entry, GroupDependence& dependence) {
 /// Repeats each instruction that differs, once for each group.
 class Interleaver {
 public:
-  Interleaver(Function& entry, unsigned dimension, unsigned factor, unsigned merged_already)
-      : entry_(entry), dimension_(dimension), factor_(factor), merged_already_(merged_already) {}
+  Interleaver(Function& entry, const Merge& merge, unsigned merged_already)
+      : entry_(entry), merge_(merge),
+        factor_(merge.factors[0] * merge.factors[1] * merge.factors[2]),
+        merged_already_(merged_already) {}
 
   void run(const GroupDependence& dependence) {
     SmallVector<Instruction*> originals, conditions;
@@ -118,8 +123,7 @@ public:
     for (Instruction* condition : conditions)
       resolve(*condition);
 
-    erase_if(originals,
-             [&](const Instruction* original) { return is_block_id(original, dimension_); });
+    erase_if(originals, [](const Instruction* original) { return dimension_of(original); });
     for (Instruction* original : originals)
       original->dropAllReferences();
     for (Instruction* original : originals)
@@ -137,21 +141,32 @@ private:
     return length;
   }
 
-  bool is_source(const Instruction& instruction) const {
-    return is_block_id(&instruction, dimension_) || is_marker(&instruction, Marker::local);
+  static bool is_source(const Instruction& instruction) {
+    return dimension_of(&instruction) || is_marker(&instruction, Marker::local);
   }
 
   Value* make_copy(Instruction& original, unsigned group, Instruction& before) {
     if (is_marker(&original, Marker::local))
       return copy_variable(*cast<GlobalVariable>(original.getOperand(0)), group);
-    if (is_block_id(&original, dimension_)) {
-      IRBuilder<> builder(original.getNextNode());
-      Value* first = builder.CreateMul(&original, builder.getInt32(factor_), "", true, true);
-      return builder.CreateAdd(first, builder.getInt32(group), "", true, true);
-    }
+    if (const std::optional<unsigned> dimension = dimension_of(&original))
+      return copy_position(cast<CallInst>(original), *dimension, group);
     Instruction* copy = original.clone();
     copy->insertBefore(before.getIterator());
     return copy;
+  }
+
+  Value* copy_position(CallInst& position, unsigned dimension, unsigned group) const {
+    const uint32_t factor = merge_.factors[dimension], spacing = merge_.spacing[dimension];
+    if (const std::optional<ConstantRange> range = position.getRange(); range && group == 0)
+      bound_position(position, range->getUpper().getZExtValue() / factor);
+    for (unsigned faster = 0; faster < dimension; ++faster)
+      group /= merge_.factors[faster];
+    IRBuilder<> builder(position.getNextNode());
+    const auto add = [&](Value* a, Value* b) { return builder.CreateAdd(a, b, "", true, true); };
+    Value* first = builder.CreateMul(builder.CreateAnd(&position, ~(spacing - 1)),
+                                     builder.getInt32(factor), "", true, true);
+    first = add(first, builder.CreateAnd(&position, spacing - 1));
+    return add(first, builder.getInt32(group % factor * spacing));
   }
 
   GlobalVariable* copy_variable(GlobalVariable& variable, unsigned group) const {
@@ -193,7 +208,7 @@ private:
   }
 
   Function& entry_;
-  unsigned dimension_;
+  Merge merge_;
   unsigned factor_;
   unsigned merged_already_;
   DenseMap<const Value*, SmallVector<Value*, 4>> copies_;
@@ -232,27 +247,43 @@ bool remove_calls(Function& entry) {
   return true;
 }
 
+bool merge_at_once(Function& entry, const Merge& merge, unsigned merged_already) {
+  gather_sources(entry);
+  gather_stores(entry);
+  GroupDependence dependence(entry, merge.factors);
+  if (!outline_regions(entry, dependence) ||
+      (makes_claims(entry) && !verify_shared_locals(entry, dependence)))
+    return false;
+  Interleaver(entry, merge, merged_already).run(dependence);
+  if (!remove_calls(entry))
+    return false;
+  verify(*entry.getParent(), "merging groups");
+  return true;
+}
+
 } // namespace
 
 bool is_mergeable(const Function& entry) {
-  // The groups would share a struct argument that each may change.
-  const auto is_changed = [](const Argument& argument) {
-    return argument.hasByValAttr() && !argument.onlyReadsMemory();
-  };
-  return none_of(entry.args(), is_changed) && none_of(instructions(entry), helper_of) &&
+  return none_of(instructions(entry), helper_of) &&
          none_of(instructions(entry), may_notice_merging);
 }
 
-std::optional<Divergence> merge_groups(Function& entry, unsigned dimension, unsigned factor,
-                                       unsigned merged_already) {
-  gather_sources(entry, dimension);
-  gather_stores(entry);
-  GroupDependence dependence(entry, dimension);
-  const std::optional<Divergence> divergence = outline_regions(entry, dependence);
-  if (!divergence || (makes_claims(entry) && !verify_shared_locals(entry, dependence)))
-    return std::nullopt;
-  Interleaver(entry, dimension, factor, merged_already).run(dependence);
-  return remove_calls(entry) ? divergence : std::nullopt;
+bool merge_groups(Function& entry, const Merge& merge) {
+  // One dimension at a time shares more, but a second merge would copy all paths of a branch.
+  const GroupDependence dependence(entry, merge.factors);
+  if (any_of(entry, [&](BasicBlock& block) { return dependence.differs(block.getTerminator()); }))
+    return merge_at_once(entry, merge, 1);
+  for (unsigned dimension = 0, merged = 1; dimension < 3; merged *= merge.factors[dimension++]) {
+    Merge along_one{.spacing = merge.spacing};
+    along_one.factors[dimension] = merge.factors[dimension];
+    if (merge.factors[dimension] == 1)
+      continue;
+    if (merged > 1)
+      run_function_passes(entry, "early-cse", nullptr);
+    if (!merge_at_once(entry, along_one, merged))
+      return false;
+  }
+  return true;
 }
 
 } // namespace weft::compiler::ptx

@@ -1,11 +1,12 @@
 // A GPU starts blocks at a limited rate, and a thread that has one load in flight leaves memory
 // idle. So one thread can do the work of the same work-item of several adjacent groups: their
 // instructions are interleaved, and what they have in common is done once, barriers included.
+// Where work-items are independent, each counts as a group of its own (see positions.hpp).
 #pragma once
 
-#include <llvm/IR/Function.h>
+#include "artifact/ptx_form.hpp"
 
-#include <optional>
+#include <llvm/IR/Function.h>
 
 namespace weft::compiler::ptx {
 
@@ -13,15 +14,16 @@ namespace weft::compiler::ptx {
 /// communicated, or if it read PTX's registers itself.
 bool is_mergeable(const llvm::Function& entry);
 
-/// How the paths of the merged groups may part.
-struct Divergence {
-  bool in_loops = false;  ///< Then they run those loops one after the other
-  bool at_guards = false; ///< Then the code is there twice: interleaved, and for when they disagree
+struct Merge {
+  Shape3 factors{1, 1, 1};
+  Shape3 spacing{1, 1, 1}; ///< Between a thread's positions; powers of two
 };
 
-/// Makes block b along `dimension` run the groups from b * `factor` on. `merged_already` is the
-/// number of groups that a block runs so far. On failure the function is left unusable.
-std::optional<Divergence> merge_groups(llvm::Function& entry, unsigned dimension, unsigned factor,
-                                       unsigned merged_already);
+/// Makes a thread run several positions: with a factor of 4, thread p runs 4 p to 4 p + 3, and with
+/// a spacing of 32 as well, thread 33 runs 129, 161, 193 and 225.
+///
+/// Fails, and leaves the function unusable, if a barrier lies under a branch that differs, or if
+/// the positions would only run each loop one after the other.
+bool merge_groups(llvm::Function& entry, const Merge& merge);
 
 } // namespace weft::compiler::ptx

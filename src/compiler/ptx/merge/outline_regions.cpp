@@ -124,6 +124,10 @@ bool add_fast_path(CallInst& call, Value* condition) {
   return InlineFunction(*copy, details, false, nullptr, false).isSuccess();
 }
 
+bool has_loops(Function& function) {
+  return !LoopInfo(DominatorTree(function)).empty();
+}
+
 BasicBlock* first_differing_branch(Function& entry, const GroupDependence& dependence) {
   for (BasicBlock* block : ReversePostOrderTraversal<Function*>(&entry))
     if (dependence.differs(block->getTerminator()))
@@ -133,32 +137,28 @@ BasicBlock* first_differing_branch(Function& entry, const GroupDependence& depen
 
 } // namespace
 
-std::optional<Divergence> outline_regions(Function& entry, GroupDependence& dependence) {
-  Divergence divergence;
+bool outline_regions(Function& entry, GroupDependence& dependence) {
+  const bool had_loops = has_loops(entry);
   for (unsigned regions = 0, fast_paths = 0; regions < most_regions; ++regions) {
     BasicBlock* start = first_differing_branch(entry, dependence);
     if (!start)
-      return divergence;
+      return !had_loops || has_loops(entry);
     const DominatorTree dominators(entry);
     const std::optional<Region> region = enclose(start, dominators, PostDominatorTree(entry));
     if (!region || contains(*region, is_convergent))
-      return std::nullopt;
+      return false;
 
     Value* guard = fast_paths < most_fast_paths ? guard_of(*region, dependence) : nullptr;
-    const LoopInfo loops(dominators);
-    for (const BasicBlock* block : region->blocks) {
-      divergence.in_loops |= !guard && loops.isLoopHeader(block);
+    for (const BasicBlock* block : region->blocks)
       for (const Instruction& instruction : *block)
         dependence.note_conditional(instruction);
-    }
-    divergence.at_guards |= guard != nullptr;
     CallInst* call = outline(*region);
     if (!call || (guard && !add_fast_path(*call, guard)))
-      return std::nullopt;
+      return false;
     fast_paths += guard != nullptr;
     dependence.update();
   }
-  return std::nullopt;
+  return false;
 }
 
 } // namespace weft::compiler::ptx

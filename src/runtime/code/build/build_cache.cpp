@@ -132,4 +132,12 @@ void store_cached(const std::string& key, const JoinRequest& request, const Kern
   store_cached(key, request.code, code);
 }
 
+std::optional<Bytes> find_note(const std::string& key, std::string_view topic) {
+  return find<Bytes>(digest(key + std::string(topic)));
+}
+
+void store_note(const std::string& key, std::string_view topic, std::string_view note) {
+  store(digest(key + std::string(topic)), Bytes(note));
+}
+
 } // namespace weft

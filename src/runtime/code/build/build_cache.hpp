@@ -22,4 +22,8 @@ void store_cached(const std::string& key, const BuildRequest& request, const Bui
 void store_cached(const std::string& key, const CodeRequest& request, const KernelCode& code);
 void store_cached(const std::string& key, const JoinRequest& request, const KernelCode& code);
 
+/// What a device has learnt about the code with that key.
+std::optional<Bytes> find_note(const std::string& key, std::string_view topic);
+void store_note(const std::string& key, std::string_view topic, std::string_view note);
+
 } // namespace weft

@@ -306,9 +306,13 @@ private:
       }
       for (Thread* thread : is_complete ? std::span(members) : std::span<Thread*>()) {
         const Instruction& instruction = meeting_of(*thread);
-        if (name != "bar")
+        if (name == "vote") {
+          thread->result(instruction) = votes;
+        } else if (name == "shfl") {
+          const uint64_t segment = thread->read(instruction, 3) >> 8, lane = thread - warp.data();
           thread->result(instruction) =
-              name == "vote" ? votes : values[thread->read(instruction, 2) % warp_size];
+              values[((lane & segment) | (thread->read(instruction, 2) & ~segment)) % warp_size];
+        }
         thread->state = Thread::running;
       }
     }
