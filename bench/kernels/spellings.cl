@@ -53,7 +53,7 @@ kernel void blocked_product(global float4* c, global const float* a, global cons
 }
 
 kernel void float8_series(global float8* out, global const float8* in, int terms) {
-  const float8 x = in[get_global_id(0)];
+  const float8 x = 0.9f + in[get_global_id(0)] / 10;
   float8 sum = 0, power = 1;
   for (int i = 1; i <= terms; ++i) {
     power *= x;

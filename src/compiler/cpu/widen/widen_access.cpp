@@ -52,7 +52,7 @@ public:
           [&] { return move_windows(addresses.in_lane(builder_.getInt32(0)), *windows); },
           [&] { return move_scattered(addresses, true); });
     } else {
-      if (lanes_.options().remark)
+      if (lanes_.options().remark && (components_ == 1 || !shape.is_exact()))
         lanes_.options().remark(access_, is_store_ ? Remark::Kind::scatter : Remark::Kind::gather);
       loaded = move_scattered(addresses, false);
     }
@@ -168,6 +168,10 @@ private:
       pack(4);
     std::optional<Windows> windows =
         cover(offsets, element_bytes_, components_, lanes_.options().profile.register_bytes);
+    // Records that lie apart are best moved one by one, and transposed together.
+    if (windows && !mask_ && components_ > 1 && windows->starts.size() == width_ &&
+        !is_dense(*windows) && lanes_.shape(pointer_).is_exact() && !windows->overlapping)
+      return std::nullopt;
     const bool slow_gaps = windows && is_store_ && !lanes_.options().profile.native_masks &&
                            is_contained(windows->owners, -1) && !may_write_back(*windows);
     return slow_gaps || (windows && is_store_ && mask_ && windows->overlapping) ? std::nullopt
