@@ -22,10 +22,12 @@ struct CodeRequest {
   bool listings = false; ///< Also fill KernelCode's ir, assembly and remarks
   std::string module_digest;
   std::optional<FormRequest> form; ///< For PTX: in place of the plain code
+  /// For a CPU, unless it is 0: quick code will do, if it would soon finish so many work-items.
+  uint32_t first_items = 0;
 
   template <class Archive>
   void serialize(Archive& archive) {
-    archive(target, module, kernel, variant, listings, module_digest, form);
+    archive(target, module, kernel, variant, listings, module_digest, form, first_items);
   }
 };
 

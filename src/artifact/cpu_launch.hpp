@@ -46,22 +46,25 @@ constexpr uint64_t frame_items_for_group(uint64_t group_size) {
 
 struct CpuCodeInfo {
   bool ignores_groups = false;
-  bool swaps_axes =
-      false; ///< Its lanes lie along y. If it ignores groups, a Box and `step` have y first
+  /// Its lanes lie along y. If it ignores groups, a Box and `step` have y first.
+  bool swaps_axes = false;
   Size3 step{1, 1, 1};       ///< If it ignores groups: the work-items that run in lockstep
   uint64_t local_bytes = 0;  ///< Before the local arguments
   uint64_t item_bytes = 0;   ///< Of one work-item's frame
   bool group_frames = false; ///< A whole group needs frames, not just one step
   uint64_t stack_bytes = 0;
   uint64_t item_cost = 0; ///< Instructions that a work-item runs at most; 0 if it has a loop
-  uint64_t streamed_bytes =
-      0; ///< That each work-item moves, if it has an output that could go past the caches
+  /// That each work-item moves, if it has an output that could go past the caches.
+  uint64_t streamed_bytes = 0;
   bool may_wait = false; ///< It has a loop that ends only when something else acts
+  /// Unless it is 0 this is quick code, which is meant for at most so many work-items. The best
+  /// code for its variant has the same `ignores_groups` and `swaps_axes`.
+  uint64_t quick_items = 0;
 
   template <class Archive>
   void serialize(Archive& archive) {
     archive(ignores_groups, swaps_axes, step, local_bytes, item_bytes, group_frames, stack_bytes,
-            item_cost, streamed_bytes, may_wait);
+            item_cost, streamed_bytes, may_wait, quick_items);
   }
 };
 

@@ -153,6 +153,8 @@ constexpr SettingRow table[] = {
     {"WEFT_THREADS", "a number from 1 to 4096",
      [](Settings& s, string_view text) { return parse_count(text, 4096, s.threads); }},
     {"WEFT_CPU", "sse4, avx2 or avx512", parse_cpu_level},
+    {"WEFT_QUICK_CODE", "0 or 1",
+     [](Settings& s, string_view text) { return parse_switch(text, s.quick_code); }},
     {"WEFT_FUSION", "0, 1 or eager", parse_fusion},
     {"WEFT_CACHE", "0 or 1",
      [](Settings& s, string_view text) { return parse_switch(text, s.cache); }},

@@ -21,6 +21,7 @@ struct Settings {
   unsigned threads = 0; ///< WEFT_THREADS; 0 is one for each core that the process may use
   CpuLevel cpu_level = CpuLevel::detect; ///< WEFT_CPU
   FusionMode fusion = FusionMode::on;    ///< WEFT_FUSION
+  bool quick_code = true;                ///< WEFT_QUICK_CODE
   bool cache = true;                     ///< WEFT_CACHE
   std::filesystem::path cache_dir;       ///< WEFT_CACHE_DIR; empty if there is no home
   uint64_t cache_size = 1ULL << 30;      ///< WEFT_CACHE_SIZE

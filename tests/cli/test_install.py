@@ -75,8 +75,10 @@ class Installed(CommandTest):
         self.pack("DEB")
         (deb,) = self.folder.glob("weft_*.deb")
         depends = self.execute("dpkg-deb", "--field", deb, "Depends").stdout
-        for package in ("libllvm22", "libclang-cpp22", "ocl-icd-libopencl1"):
-            self.assertIn(package, depends)
+        self.assertIn("ocl-icd-libopencl1", depends)
+        holds_llvm = "WEFT_STATIC_LLVM:BOOL=ON" in (BUILD / "CMakeCache.txt").read_text()
+        for package in ("libllvm22", "libclang-cpp22"):
+            self.assertEqual(package in depends, not holds_llvm)
         self.assertNotIn("-dev", depends)
         self.execute("dpkg-deb", "--extract", deb, "root")
         icd = self.folder / "root/etc/OpenCL/vendors/weft.icd"

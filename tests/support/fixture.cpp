@@ -50,6 +50,8 @@ void select_weft() {
   rename(draft, vendors / "weft.icd"); // Other tests may be reading it.
   setenv("OCL_ICD_VENDORS", (vendors / "").c_str(), 1);
   unsetenv("OCL_ICD_FILENAMES");
+  // Tests launch so little that they would seldom meet vector code.
+  setenv("WEFT_QUICK_CODE", "0", 0);
 }
 
 void use_mock_driver() {

@@ -21,6 +21,7 @@
 #include "compiler/cpu/analysis/streams.hpp"
 #include "compiler/cpu/emit/take_turns.hpp"
 #include "compiler/cpu/plan/choose_axis.hpp"
+#include "compiler/cpu/plan/choose_tier.hpp"
 #include <set>
 
 namespace weft::compiler::cpu {
@@ -35,6 +36,12 @@ uint64_t longest_path(const Function& item) {
   return back_edges.empty() && !has_calls ? item.getInstructionCount() : 0;
 }
 
+/// Those who look at the code, or ask for vectors, mean the best code.
+bool may_be_quick(const LoweredKernel& kernel, const CodeRequest& request) {
+  return request.first_items != 0 && !request.listings && !kernel.always_vectorise &&
+         !kernel.info.verifies_facts && !kernel.info.uses_sub_groups;
+}
+
 Remark remark_at(const Instruction& instruction, Remark::Kind kind) {
   const DILocation* const location = source_location(instruction.getDebugLoc());
   return {location ? location->getFilename().str() : "", location ? location->getLine() : 0, kind};
@@ -44,8 +51,7 @@ Remark remark_at(const Instruction& instruction, Remark::Kind kind) {
 
 KernelCode generate(LoweredKernel kernel, const CodeRequest& request) {
   Module& module = *kernel.module;
-  const std::unique_ptr<TargetMachine> machine =
-      make_machine(request.target, kernel.optimise);
+  std::unique_ptr<TargetMachine> machine = make_machine(request.target, kernel.optimise);
   module.setTargetTriple(machine->getTargetTriple());
   module.setDataLayout(machine->createDataLayout());
   DISubprogram* const subprogram = kernel.function->getSubprogram();
@@ -82,6 +88,14 @@ KernelCode generate(LoweredKernel kernel, const CodeRequest& request) {
     options.geometry.swaps_axes =
         choose_axis(bound, kernel.info, options.geometry, options.other_lanes);
   code.cpu.swaps_axes = options.geometry.swaps_axes;
+  if (may_be_quick(kernel, request) && !options.forbidden && !code.cpu.may_wait)
+    if (const QuickTier tier = judge_quick_tier(*bound.item);
+        request.first_items <= tier.most_items) {
+      code.cpu.quick_items = tier.most_items;
+      options.quick = true;
+      if (!tier.has_unknown_loop)
+        options.machine = (machine = make_machine(request.target, false)).get();
+    }
   if (request.variant.has(Fact::distinct_buffers)) {
     Streams streams = find_streams(*bound.item);
     code.cpu.streamed_bytes = streams.bytes;
@@ -122,6 +136,8 @@ KernelCode generate(LoweredKernel kernel, const CodeRequest& request) {
   }
   code.cpu.item_bytes = frames.item_bytes();
   std::ranges::copy(region_code.front().layout.step(), code.cpu.step.begin());
+  if (options.quick) // So that the best code can take over any of its units.
+    code.cpu.step[0] = request.target.sub_group_size;
 
   Function* const entry = build_entry(regions, region_code, options.geometry);
   entry->setName(code.entry);

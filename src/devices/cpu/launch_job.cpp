@@ -2,6 +2,7 @@
 
 #include <immintrin.h>
 
+#include "support/clock.hpp"
 #include <algorithm>
 
 namespace weft::cpu {
@@ -56,10 +57,14 @@ public:
     locals_ = arguments_ + locals_offset;
     frames_ = arguments_ + frames_offset;
     std::ranges::copy(bound.arguments_, arguments_);
+    if (bound.kernel_.successor)
+      start_ns_ = now_ns();
   }
   ~Caller() {
     if (bound_.launch_.streaming)
       _mm_sfence();
+    if (Successor* successor = bound_.kernel_.successor)
+      successor->charge(now_ns() - start_ns_);
   }
   Caller(const Caller&) = delete;
   Caller& operator=(const Caller&) = delete;
@@ -74,6 +79,7 @@ private:
   std::byte* arguments_;
   std::byte* locals_;
   std::byte* frames_;
+  uint64_t start_ns_ = 0;
 };
 
 BoundLaunch::BoundLaunch(const Launch& launch, const DeviceInfo& device)
@@ -125,7 +131,17 @@ void BoundLaunch::choose_tiles(unsigned thread_count) {
 }
 
 void BoundLaunch::run_units(uint64_t begin, uint64_t end, Arena& arena) const {
-  const Caller caller(*this, arena);
+  run_units_with(*this, begin, end, arena);
+}
+
+bool BoundLaunch::can_share_units(const LoadedKernel& other) const {
+  return (!kernel_.info.ignores_groups || tile_[0] % other.width == 0) &&
+         (kernel_.needs_worker() || !other.needs_worker());
+}
+
+void BoundLaunch::run_units_with(const BoundLaunch& code, uint64_t begin, uint64_t end,
+                                 Arena& arena) const {
+  const Caller caller(code, arena);
   if (end - begin == units())
     return caller.run({.end = extent_});
   while (begin < end) {
@@ -156,7 +172,7 @@ void BoundLaunch::run_rows(size_t axis, uint64_t begin, uint64_t end, Arena& are
 }
 
 LaunchJob::LaunchJob(Task& task, const Launch& launch, const DeviceInfo& device)
-    : Job(task), launch_(launch, device) {
+    : Job(task), given_(launch), device_(device), launch_(launch, device) {
   const uint64_t units = launch_.units(), unit_cost = launch_.unit_cost();
   const uint64_t share = unit_cost ? handover_cost / unit_cost : 0;
   may_wait = launch_.kernel().info.may_wait;
@@ -164,6 +180,26 @@ LaunchJob::LaunchJob(Task& task, const Launch& launch, const DeviceInfo& device)
     plan(Threads::workers, units, share);
   else
     plan(units <= share ? Threads::submitting : Threads::waiting, units, share);
+}
+
+/// Quick code runs in pieces, between which its successor may take over.
+void LaunchJob::run(uint64_t begin, uint64_t end, Arena& arena) {
+  constexpr uint64_t short_piece_ns = 200'000;
+  const Successor* const successor = launch_.kernel().successor;
+  if (!successor || launch_.unit_cost() != 0)
+    return launch_.run_units(begin, end, arena);
+  for (uint64_t piece = 1; begin < end;) {
+    if (const auto* best = static_cast<const LoadedKernel*>(successor->executable());
+        best && launch_.can_share_units(*best)) {
+      Launch better = given_;
+      better.executable = best;
+      return launch_.run_units_with(BoundLaunch(better, device_), begin, end, arena);
+    }
+    const uint64_t start_ns = now_ns(), next = std::min(begin + piece, end);
+    launch_.run_units(std::exchange(begin, next), next, arena);
+    if (now_ns() - start_ns < short_piece_ns)
+      piece *= 2;
+  }
 }
 
 } // namespace weft::cpu

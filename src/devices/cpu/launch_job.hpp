@@ -38,8 +38,12 @@ public:
   /// However large its output is, since another launch is about to read it.
   void keep_in_caches() { launch_.streaming = 0; }
 
+  bool can_share_units(const LoadedKernel& other) const;
+
   // These throw Error.
   void run_units(uint64_t begin, uint64_t end, Arena& arena) const;
+  /// The same units, with other code for the same launch, which must be able to share them.
+  void run_units_with(const BoundLaunch& code, uint64_t begin, uint64_t end, Arena& arena) const;
   /// The work-items with these indices along an axis, which are multiples of its grain.
   void run_rows(size_t axis, uint64_t begin, uint64_t end, Arena& arena) const;
 
@@ -62,10 +66,10 @@ public:
   LaunchJob(Task& task, const Launch& launch, const DeviceInfo& device);
 
 private:
-  void run(uint64_t begin, uint64_t end, Arena& arena) override {
-    launch_.run_units(begin, end, arena);
-  }
+  void run(uint64_t begin, uint64_t end, Arena& arena) override;
 
+  const Launch& given_;
+  const DeviceInfo& device_;
   BoundLaunch launch_;
 };
 

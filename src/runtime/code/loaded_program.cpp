@@ -8,10 +8,16 @@
 #include "support/log.hpp"
 
 #include "runtime/code/background.hpp"
+#include "runtime/code/upgrade.hpp"
+#include "support/settings.hpp"
+#include <bit>
 #include <cstring>
 
 namespace weft {
 namespace {
+
+/// No larger launch is short.
+constexpr uint64_t most_quick_items = 1 << 14;
 
 /// A guess from the size of the module's average kernel, since a variant that came from the cache
 /// shows nothing.
@@ -22,12 +28,21 @@ uint64_t expected_compile_ns(const LoadedProgram& program) {
 
 } // namespace
 
+std::unique_ptr<LoadedKernel::Code> load_code(Device& device, const KernelInfo& kernel,
+                                              KernelCode code) {
+  require(code.success, CL_OUT_OF_RESOURCES, "no code could be made for kernel '{}':\n{}",
+          kernel.name, code.log);
+  std::unique_ptr<Executable> executable = device.load(kernel, code);
+  return std::make_unique<LoadedKernel::Code>(std::move(executable), std::move(code.strings));
+}
+
 LoadedKernel::LoadedKernel(LoadedProgram& program, const KernelInfo& info)
     : program_(program), info_(info),
       policy_(info, info.verifies_facts ? 0 : expected_compile_ns(program),
               program.device().info().specialises_integers) {}
 
-LoadedKernel::Choice LoadedKernel::choose(Variant& shown, std::span<const std::byte> arguments) {
+LoadedKernel::Choice LoadedKernel::choose(Variant& shown, std::span<const std::byte> arguments,
+                                          uint64_t items) {
   Device& device = program_.device().device();
   device.trim(info_, shown);
 
@@ -39,7 +54,7 @@ LoadedKernel::Choice LoadedKernel::choose(Variant& shown, std::span<const std::b
     collect_background();
   std::optional<size_t> index = policy_.choose(shown, arguments);
   if (!index)
-    index = compile(shown, arguments, lock);
+    index = compile(shown, arguments, items, lock);
   if (!background_ && credit_ns_.load(std::memory_order_relaxed) != 0) {
     policy_.credit(credit_ns_.exchange(0));
     if (std::optional<Variant> earned = policy_.earn(shown)) {
@@ -47,7 +62,12 @@ LoadedKernel::Choice LoadedKernel::choose(Variant& shown, std::span<const std::b
         start_background(std::move(*earned));
     }
   }
-  return {codes_[*index].get(), policy_.sample_weight()};
+  Choice choice{codes_[*index].get(), policy_.sample_weight()};
+  lock.unlock();
+  if (Upgrade* upgrade = choice.code->upgrade.get();
+      upgrade && (upgrade->code() || upgrade->is_needed_for(items)))
+    choice.code = upgrade->make();
+  return choice;
 }
 
 CodeRequest LoadedKernel::request_for(Variant variant) const {
@@ -58,7 +78,7 @@ CodeRequest LoadedKernel::request_for(Variant variant) const {
 }
 
 size_t LoadedKernel::compile(const Variant& shown, std::span<const std::byte> arguments,
-                             std::unique_lock<std::mutex>& lock) {
+                             uint64_t items, std::unique_lock<std::mutex>& lock) {
   lock.unlock();
   const std::lock_guard alone(compile_mutex_);
   lock.lock();
@@ -66,12 +86,20 @@ size_t LoadedKernel::compile(const Variant& shown, std::span<const std::byte> ar
     return *made_meanwhile;
   CodeRequest request = request_for(policy_.next_for(shown));
   lock.unlock();
+  if (items <= most_quick_items && request.target.kind == Target::Kind::cpu &&
+      settings().quick_code && !settings().inspecting())
+    request.first_items = std::bit_ceil(items); // Rounded, since it is part of the cache's key
   KernelCode generated = generate_code(request, program_.module());
   auto reach = std::make_unique<const Reach>(std::move(generated.reach));
   const bool has_forms = generated.has_forms;
+  const uint64_t quick_items = generated.cpu.quick_items;
   std::unique_ptr<Code> code = load(std::move(generated));
   if (has_forms)
     code->executable->draw_on(variant_source(request, program_.binary()));
+  if (quick_items != 0) {
+    code->upgrade = std::make_shared<Upgrade>(*this, request, quick_items);
+    code->executable->successor = code->upgrade.get();
+  }
   lock.lock();
   if (!reach_)
     reach_ = std::move(reach);
@@ -80,10 +108,7 @@ size_t LoadedKernel::compile(const Variant& shown, std::span<const std::byte> ar
 
 std::unique_ptr<LoadedKernel::Code> LoadedKernel::load(KernelCode code) {
   program_.add_note(code.log);
-  require(code.success, CL_OUT_OF_RESOURCES, "no code could be made for kernel '{}':\n{}",
-          info_.name, code.log);
-  std::unique_ptr<Executable> executable = program_.device().device().load(info_, code);
-  return std::make_unique<Code>(std::move(executable), std::move(code.strings));
+  return load_code(program_.device().device(), info_, std::move(code));
 }
 
 size_t LoadedKernel::install(Variant variant, std::unique_ptr<Code> code, bool earned) {

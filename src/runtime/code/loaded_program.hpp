@@ -12,12 +12,14 @@ namespace weft {
 
 class BackgroundJob;
 class LoadedProgram;
+class Upgrade;
 
 class LoadedKernel {
 public:
   struct Code {
     std::unique_ptr<Executable> executable;
-    std::vector<std::string> strings; ///< For printf
+    std::vector<std::string> strings;           ///< For printf
+    std::shared_ptr<Upgrade> upgrade = nullptr; ///< For quick code
   };
 
   struct Choice {
@@ -31,8 +33,8 @@ public:
   const KernelInfo& info() const { return info_; }
 
   /// Compiles if it must; a launch whose code exists waits for no other's. `shown` is trimmed in
-  /// place.
-  Choice choose(Variant& shown, std::span<const std::byte> arguments);
+  /// place. A launch of few `items` may get quick code.
+  Choice choose(Variant& shown, std::span<const std::byte> arguments, uint64_t items = UINT64_MAX);
   /// Only after a choice. It is that of the first variant, which knows no integer arguments.
   const Reach& reach() const { return *reach_; }
   /// Reports the run time of a launch, times its sample weight.
@@ -48,7 +50,7 @@ private:
   CodeRequest request_for(Variant variant) const;
   std::unique_ptr<Code> load(KernelCode code);
   size_t install(Variant variant, std::unique_ptr<Code> code, bool earned);
-  size_t compile(const Variant& shown, std::span<const std::byte> arguments,
+  size_t compile(const Variant& shown, std::span<const std::byte> arguments, uint64_t items,
                  std::unique_lock<std::mutex>& lock);
   void start_background(Variant variant);
   void collect_background();
@@ -65,6 +67,10 @@ private:
   std::shared_ptr<Background> background_;
   std::shared_ptr<BackgroundJob> job_; ///< Which fills it
 };
+
+/// Throws Error if the code could not be made, or cannot be loaded.
+std::unique_ptr<LoadedKernel::Code> load_code(Device& device, const KernelInfo& kernel,
+                                              KernelCode code);
 
 class LoadedProgram : public std::enable_shared_from_this<LoadedProgram> {
 public:

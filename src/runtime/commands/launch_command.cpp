@@ -38,7 +38,8 @@ public:
     shown.facts = observe_facts({range, memories});
     if (loaded.info().verifies_facts)
       verified_memories_.assign(memories.begin(), memories.end());
-    const LoadedKernel::Choice choice = loaded.choose(shown, block_);
+    const LoadedKernel::Choice choice =
+        loaded.choose(shown, block_, range.global[0] * range.global[1] * range.global[2]);
     code_ = choice.code;
     sample_weight_ = choice.sample_weight;
     if (sample_weight_ != 0)

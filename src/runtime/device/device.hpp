@@ -15,6 +15,18 @@ namespace weft {
 
 class CodeSource;
 
+/// The best code for a variant that has quick code so far. It is thread-safe.
+class Successor {
+public:
+  /// Tells it how long the quick code has run. When that is enough, it is made in the background.
+  virtual void charge(uint64_t ns) noexcept = 0;
+  /// Null until it is there.
+  virtual const Executable* executable() const noexcept = 0;
+
+protected:
+  ~Successor() = default;
+};
+
 /// Machine code that a device has loaded.
 class Executable {
 public:
@@ -25,6 +37,7 @@ public:
 
   /// Unlike its address, this is never another's.
   const uint64_t serial = count++;
+  Successor* successor = nullptr; ///< For quick code, and as long-lived
 
 private:
   static inline std::atomic<uint64_t> count = 1;

@@ -80,7 +80,7 @@ public:
       return {.general = &region_,
               .obstacle = "a loop waits on an atomic or volatile value, which lanes in lockstep "
                           "could never change"};
-    if (!lockstep_ && geometry_.knows_group_size() && geometry_.extent(0) < 3)
+    if (!lockstep_ && (options_.quick || (geometry_.knows_group_size() && geometry_.extent(0) < 3)))
       return {.general = &region_};
 
     split_ = copy_function(region_);

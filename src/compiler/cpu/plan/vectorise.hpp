@@ -29,6 +29,7 @@ struct VectoriseOptions {
   llvm::TargetMachine* machine = nullptr;
   size_t regions = 1;       ///< In the whole kernel
   bool forbidden = false;   ///< Only sub-group operations get vector code
+  bool quick = false;       ///< Scalar code, but with the obstacles that vector code would meet
   bool forced = false;      ///< Even where scalar code seems faster
   bool other_lanes = false; ///< -cl-weft-other-lanes: a work-item's own loops, wherever they can be
 };

@@ -88,6 +88,12 @@ void store(const std::string& key, const Reply& reply) {
   }
 }
 
+/// The best code serves a request for which quick code would do.
+std::string key_of_best(CodeRequest request) {
+  request.first_items = 0;
+  return key_of(request);
+}
+
 } // namespace
 
 std::string request_key(const BuildRequest& request) {
@@ -110,7 +116,10 @@ std::optional<BuildReply> find_cached(const std::string& key, const BuildRequest
   return find<BuildReply>(key_with_directory(key, request));
 }
 
-std::optional<KernelCode> find_cached(const std::string& key, const CodeRequest& /*request*/) {
+std::optional<KernelCode> find_cached(const std::string& key, const CodeRequest& request) {
+  if (request.first_items != 0)
+    if (std::optional<KernelCode> best = find<KernelCode>(key_of_best(request)))
+      return best;
   return find<KernelCode>(key);
 }
 
@@ -123,9 +132,9 @@ void store_cached(const std::string& key, const BuildRequest& request, const Bui
     store(reply.depends_on_directory ? key_with_directory(key, request) : key, reply);
 }
 
-void store_cached(const std::string& key, const CodeRequest& /*request*/, const KernelCode& code) {
+void store_cached(const std::string& key, const CodeRequest& request, const KernelCode& code) {
   if (code.success)
-    store(key, code);
+    store(request.first_items != 0 && code.cpu.quick_items == 0 ? key_of_best(request) : key, code);
 }
 
 void store_cached(const std::string& key, const JoinRequest& request, const KernelCode& code) {
