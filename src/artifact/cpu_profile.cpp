@@ -5,8 +5,8 @@ namespace {
 
 using Support = CpuProfile::Support;
 
-// The kernels of `./dev bench` that show each choice: `row_sums` for shuffle_bytes, `padded_sparse` for
-// the gathers, and `vector_sum` for prefetches, which halve its speed on Zen 4.
+// The kernels of `./dev bench` that show each choice: `row_sums` for shuffle_bytes, `padded_sparse`
+// for the gathers, and `vector_sum` for prefetches, which halve its speed on Zen 4.
 constexpr CpuProfile sse4{};
 constexpr CpuProfile avx2{.register_bytes = 32, .gather = Support::slow, .has_fma = true};
 constexpr CpuProfile avx512{.register_bytes = 64,

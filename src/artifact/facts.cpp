@@ -40,6 +40,11 @@ bool has_tall_range(const LaunchView& launch) {
   return launch.range.global[1] >= 16;
 }
 
+bool has_few_items(const LaunchView& launch) {
+  const Size3& size = launch.range.global;
+  return size[0] * size[1] * size[2] < uint64_t{4} * launch.host_threads;
+}
+
 // Facts about arguments say nothing of memory behind a pointer that the kernel finds elsewhere.
 constexpr std::array rows{
     FactRow{Fact::zero_offset, "zero_offset", "the global offset is zero", has_zero_offset,
@@ -54,6 +59,8 @@ constexpr std::array rows{
             has_distinct_buffers, Share::most},
     FactRow{Fact::tall_range, "tall_range", "the range has at least 16 rows", has_tall_range,
             Share::some},
+    FactRow{Fact::few_items, "few_items", "there are fewer than four work-items for each thread",
+            has_few_items, Share::some},
 };
 
 } // namespace

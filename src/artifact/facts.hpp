@@ -12,7 +12,14 @@
 
 namespace weft {
 
-enum class Fact : uint8_t { zero_offset, small_ids, small_buffers, distinct_buffers, tall_range };
+enum class Fact : uint8_t {
+  zero_offset,
+  small_ids,
+  small_buffers,
+  distinct_buffers,
+  tall_range,
+  few_items
+};
 
 /// Leaves room below 2^31 for the lanes that run past the end of a range.
 constexpr uint64_t small_id_limit = (1ULL << 31) - (1ULL << 16);
@@ -60,6 +67,7 @@ struct ArgumentMemory {
 struct LaunchView {
   const Range& range;
   std::span<const ArgumentMemory> memories;
+  uint32_t host_threads = 0; ///< That run it, if it is for a CPU
 };
 
 /// How many of the launches that programs make have a fact.

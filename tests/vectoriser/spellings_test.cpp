@@ -101,6 +101,25 @@ TEST_F(Spellings, AWorkItemsOwnChunkMayHaveAnyLengthAndOverlapItsInput) {
     }
 }
 
+TEST_F(Spellings, GroupsOfOneEachHaveLocalMemoryOfTheirOwn) {
+  const Kernel k = kernel(R"(kernel void k(global int* out, int n) {
+        local struct { int key; short rest[3]; } ring[5];
+        local int total;
+        total = get_local_id(0) + get_local_size(0);
+        for (int i = 0; i < n; ++i) ring[i].key = get_group_id(0) * i, ring[i].rest[i % 3] = i;
+        barrier(CLK_LOCAL_MEM_FENCE);
+        int at = get_group_id(0) % n;
+        total += ring[at].key + ring[at].rest[at % 3];
+        barrier(CLK_LOCAL_MEM_FENCE);
+        out[get_global_id(0)] = total;
+      })");
+  for (const size_t groups : {2, 1001}) {
+    const auto out = filled<int>(groups);
+    run(k, {groups}, {1}, out, 5);
+    EXPECT_EQ(read(out), table<int>(groups, [](int i) { return 1 + (i + 1) * (i % 5); }));
+  }
+}
+
 TEST_F(Spellings, AStoreThatNoTripMakesIsNotMade) {
   const auto out = filled<int>(50, -1);
   run(kernel(R"(kernel void k(global int* out, global int* in, int n) {

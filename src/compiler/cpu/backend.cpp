@@ -22,6 +22,7 @@
 #include "compiler/cpu/emit/take_turns.hpp"
 #include "compiler/cpu/plan/choose_axis.hpp"
 #include "compiler/cpu/plan/choose_tier.hpp"
+#include "compiler/cpu/scalar/dissolve_groups.hpp"
 #include <set>
 
 namespace weft::compiler::cpu {
@@ -58,6 +59,10 @@ KernelCode generate(LoweredKernel kernel, const CodeRequest& request) {
   for (Function& function : module)
     for (Instruction& instruction : instructions(function))
       instruction.dropDbgRecords();
+
+  if (request.variant.local_size == std::array<uint32_t, 3>{1, 1, 1} && kernel.optimise &&
+      !request.variant.has(Fact::few_items))
+    dissolve_groups(kernel);
 
   KernelCode code{
       .success = true, .entry = "weft." + kernel.info.name, .strings = std::move(kernel.strings)};

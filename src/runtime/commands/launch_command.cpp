@@ -35,7 +35,9 @@ public:
     memories.reserve(kernel.arguments().size());
     Variant shown{.local_size = size_of_every_group(range)};
     const uint64_t local_memory = bind_arguments(kernel, shown, memories);
-    shown.facts = observe_facts({range, memories});
+    const DeviceInfo& device = loaded.program().device().info();
+    shown.facts = observe_facts(
+        {range, memories, device.target.kind == Target::Kind::cpu ? device.compute_units : 0});
     if (loaded.info().verifies_facts)
       verified_memories_.assign(memories.begin(), memories.end());
     const LoadedKernel::Choice choice =

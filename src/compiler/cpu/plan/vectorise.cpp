@@ -83,6 +83,14 @@ public:
     if (!lockstep_ && (options_.quick || (geometry_.knows_group_size() && geometry_.extent(0) < 3)))
       return {.general = &region_};
 
+    // In a vector, so few work-items would leave threads without any.
+    if (!lockstep_ && !options_.forced && geometry_.ignores_groups &&
+        geometry_.variant.has(Fact::few_items)) {
+      Function* const own =
+          vectorise_own_loops(region_, profile_, *options_.machine, options_.other_lanes);
+      return {.general = own ? own : &region_};
+    }
+
     split_ = copy_function(region_);
     keeps_vectors_ = !lockstep_ && !options_.forced && fills_registers(region_, profile_);
     if (!keeps_vectors_)
