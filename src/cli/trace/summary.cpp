@@ -60,7 +60,7 @@ std::string table(std::string_view heading, const Totals& totals, size_t most_ro
   return text;
 }
 
-/// For names that are sentences. The most frequent first.
+/// For names that are sentences. The longest first, or else the most frequent.
 std::string list(std::string_view heading, const Totals& totals) {
   constexpr size_t most_rows = 10;
   std::vector<std::pair<std::string, Total>> rows(totals.begin(), totals.end());

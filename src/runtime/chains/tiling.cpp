@@ -9,6 +9,8 @@ namespace {
 constexpr size_t most_passes = 32;
 /// Each thread's band must be this many times the lag, or the seams between bands would dominate.
 constexpr uint64_t band_per_lag = 4;
+/// The last cache may be reported as a whole socket's, of which a core reaches only a part.
+constexpr uint64_t most_tiles_cached = 32;
 constexpr uint64_t eager_rows = 3;
 
 size_t outer_axis(const Range& range) {
@@ -86,7 +88,8 @@ std::optional<uint64_t> lag_of(const Pass& pass, std::span<const Pass> earlier,
 std::optional<Tiling> plan_tiling(std::span<const Pass> passes, const DeviceInfo& device,
                                   bool eager) {
   Tiling tiling{.axis = outer_axis(*passes.front().range)};
-  const uint64_t cache_share = device.cache_size / 2 / device.compute_units;
+  const uint64_t cache_share =
+      std::min(device.cache_size / 2 / device.compute_units, most_tiles_cached * device.tile_bytes);
   Traffic together;
   uint64_t moved_alone = 0, group_rows = 0;
   for (const Pass& pass : passes.first(std::min(passes.size(), most_passes))) {
@@ -113,8 +116,8 @@ std::optional<Tiling> plan_tiling(std::span<const Pass> passes, const DeviceInfo
     tiling.lags.push_back(lag);
   }
 
-  const bool gains =
-      together.bytes() > device.cache_size / 2 && 4 * moved_alone >= 5 * together.moved_in_tiles();
+  const bool gains = together.bytes() > cache_share * device.compute_units &&
+                     4 * moved_alone >= 5 * together.moved_in_tiles();
   if (tiling.lags.size() < 2 || (!gains && !eager))
     return std::nullopt;
   tiling.rows = eager ? eager_rows : divide_up(device.tile_bytes, together.row_bytes());
