@@ -19,6 +19,9 @@ namespace {
 constexpr uint64_t first_price_ns = 2'000'000;
 constexpr uint64_t price_step_ns = 500'000;
 
+/// The data of a shorter launch stays in the caches anyway.
+constexpr uint64_t least_tiled_ns = 30'000;
+
 /// A joined kernel with its arguments.
 struct JoinedLaunch {
   std::shared_ptr<JoinedKernel> kernel;
@@ -97,26 +100,29 @@ public:
   }
 
   void form_convoys() {
+    size_t untiled = 0; // Steps that are known to gain nothing from tiles
     for (std::span<Step> rest = steps_; !rest.empty();) {
-      std::optional<Tiling> tiling = tile(rest);
+      auto [examined, tiling] = untiled == 0 ? tile(rest) : TilingPlan{untiled};
       const size_t count = tiling ? tiling->lags.size() : count_brief(rest);
       if (count > 1 || rest.front().joined)
         form_convoy(rest.first(count), std::move(tiling));
       rest = rest.subspan(count);
+      untiled = examined - std::min(examined, count);
     }
   }
 
 private:
-  std::optional<Tiling> tile(std::span<const Step> steps) const {
-    if (device_.info().tile_bytes == 0 || (steps.front().is_brief && !eager_))
-      return std::nullopt;
+  TilingPlan tile(std::span<const Step> steps) const {
+    if (device_.info().tile_bytes == 0 ||
+        (links_[steps.front().first]->expected_ns < least_tiled_ns && !eager_))
+      return {};
     std::vector<Pass> passes;
     for (const Step& step : steps) {
       if (!step.pass || (step.repeats && !passes.empty()))
         break;
       passes.push_back(*step.pass);
     }
-    return passes.size() > 1 ? plan_tiling(passes, device_.info(), eager_) : std::nullopt;
+    return passes.size() > 1 ? plan_tiling(passes, device_.info(), eager_) : TilingPlan{};
   }
 
   /// At least 1. A sequence saves little, so a queue that profiles gets each launch's true time.

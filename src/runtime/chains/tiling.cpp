@@ -72,7 +72,7 @@ private:
 std::optional<uint64_t> lag_of(const Pass& pass, std::span<const Pass> earlier,
                                std::span<const uint64_t> lags, size_t axis) {
   uint64_t lag = lags.empty() ? 0 : lags.back();
-  for (size_t index = 0; index < earlier.size(); ++index)
+  for (size_t index = earlier.size(); index-- > 0;) {
     for (const Footprint& a : earlier[index].footprints)
       for (const Footprint& b : pass.footprints) {
         const std::optional<uint64_t> rows = conflict(a, b) ? distance(a, b, axis) : 0;
@@ -80,13 +80,16 @@ std::optional<uint64_t> lag_of(const Pass& pass, std::span<const Pass> earlier,
           return std::nullopt;
         lag = std::max(lag, lags[index] + *rows);
       }
+    // A pass like this one has waited for all before it, and lies no further behind.
+    if (std::ranges::equal(earlier[index].footprints, pass.footprints))
+      break;
+  }
   return lag;
 }
 
 } // namespace
 
-std::optional<Tiling> plan_tiling(std::span<const Pass> passes, const DeviceInfo& device,
-                                  bool eager) {
+TilingPlan plan_tiling(std::span<const Pass> passes, const DeviceInfo& device, bool eager) {
   Tiling tiling{.axis = outer_axis(*passes.front().range)};
   const uint64_t cache_share =
       std::min(device.cache_size / 2 / device.compute_units, most_tiles_cached * device.tile_bytes);
@@ -119,9 +122,9 @@ std::optional<Tiling> plan_tiling(std::span<const Pass> passes, const DeviceInfo
   const bool gains = together.bytes() > cache_share * device.compute_units &&
                      4 * moved_alone >= 5 * together.moved_in_tiles();
   if (tiling.lags.size() < 2 || (!gains && !eager))
-    return std::nullopt;
+    return {tiling.lags.size()};
   tiling.rows = eager ? eager_rows : divide_up(device.tile_bytes, together.row_bytes());
-  return tiling;
+  return {tiling.lags.size(), std::move(tiling)};
 }
 
 } // namespace weft::chains

@@ -12,14 +12,17 @@ struct Pass {
   std::span<const Footprint> footprints;
 };
 
-/// For as many of the passes as can run tile by tile from the first on; none if that would save
-/// little traffic. If `eager`, it makes tiny tiles of whatever it can.
+struct TilingPlan {
+  size_t count = 0;               ///< Of the passes that can run tile by tile, from the first on
+  std::optional<Tiling> tiling{}; ///< None if that would save little traffic
+};
+
+/// If `eager`, it makes tiny tiles of whatever it can.
 ///
 /// A row may run once every row of an earlier pass has run with which it has a byte in common that
 /// either writes. Those are at most distance() away, so the later pass lags by that much.
 ///
 ///     v[i] = u[i - 1] + u[i + 1];  |  u[i] = v[i - 1] + v[i + 1];    has the lags 0 and 1
-std::optional<Tiling> plan_tiling(std::span<const Pass> passes, const DeviceInfo& device,
-                                  bool eager);
+TilingPlan plan_tiling(std::span<const Pass> passes, const DeviceInfo& device, bool eager);
 
 } // namespace weft::chains

@@ -89,6 +89,18 @@ private:
     return value;
   }
 
+  /// The range of a grid-stride loop says nothing of its work.
+  uint64_t expected_bytes(const Range& range, const Reach& reach) const {
+    constexpr uint64_t most_per_item = 64;
+    const uint64_t items = range.global[0] * range.global[1] * range.global[2];
+    uint64_t bytes = 0;
+    for (const Access& access : accesses_)
+      bytes += reach.stride_loop || items > access.bytes.size() / most_per_item
+                   ? access.bytes.size()
+                   : items * most_per_item;
+    return bytes;
+  }
+
   void offer_link() override {
     const Reach& reach = kernel_.reach();
     const Launch& launch = std::get<Launch>(task());
@@ -105,10 +117,8 @@ private:
       link.liberty = Liberty::replay;
       link.restriction = "is given a pointer in place of a buffer";
     }
-    // The range of a grid-stride loop says nothing of its work.
     if (!link.is_brief || reach.stride_loop)
-      for (const Access& access : accesses_)
-        link.expected_ns += access.bytes.size() / info.bytes_per_ns;
+      link.expected_ns += expected_bytes(launch.range, reach) / info.bytes_per_ns;
     link.is_brief &= link.expected_ns <= 2 * info.launch_ns;
     const Liberty needed = link.is_brief          ? Liberty::replay
                            : info.tile_bytes != 0 ? Liberty::tile
