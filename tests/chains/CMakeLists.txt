@@ -13,5 +13,6 @@ function(weft_chain_test name filter)
 endfunction()
 
 weft_chain_test(cpu "*" WEFT_FUSION=eager)
+weft_chain_test(card "*" WEFT_FUSION=eager WEFT_TEST_SIMULATED_CARD=1 WEFT_TEST_SEEDS=1000-1060)
 weft_chain_test(default "Defaults.*:CommandBuffers.*" WEFT_FUSION=1)
 weft_chain_test(off "Off.*:CommandBuffers.*" WEFT_FUSION=0)

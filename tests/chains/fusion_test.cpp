@@ -2,6 +2,7 @@
 #include "chain_fixture.hpp"
 
 #include <cmath>
+#include <dlfcn.h>
 #include <thread>
 
 namespace weft::test {
@@ -140,6 +141,8 @@ TEST_F(Fusion, ReplaysWithTheArgumentsOfEachRound) {
     EXPECT_EQ(read(a), want) << round;
   }
   EXPECT_SAYS(take_story(), "launches of rotate_by_one");
+  if (void* const count = dlsym(RTLD_DEFAULT, "mock_graph_launches"))
+    EXPECT_GT(reinterpret_cast<int (*)()>(count)(), 0);
 }
 
 TEST_F(Fusion, LeavesOverlappingBuffersAndAtomicsUnjoined) {

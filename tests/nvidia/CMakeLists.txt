@@ -3,7 +3,7 @@ find_package(OpenGL REQUIRED COMPONENTS OpenGL)
 # Stand-ins for NVIDIA's two libraries.
 set(mock_directory "${CMAKE_CURRENT_BINARY_DIR}/mock")
 file(GLOB simulator CONFIGURE_DEPENDS mock/ptx/*.cpp)
-add_library(weft_mock_cuda SHARED mock/cuda.cpp mock/cuda_gl.cpp ${simulator})
+add_library(weft_mock_cuda SHARED mock/cuda.cpp mock/cuda_gl.cpp mock/cuda_graphs.cpp ${simulator})
 add_library(weft_mock_nvml SHARED mock/nvml.cpp)
 target_link_libraries(weft_mock_cuda PRIVATE weft_cuda OpenGL::OpenGL)
 set_target_properties(weft_mock_cuda PROPERTIES OUTPUT_NAME cuda)

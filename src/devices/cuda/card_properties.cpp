@@ -86,6 +86,8 @@ DeviceInfo CardProperties::info() const {
       .local_memory = card[Attribute::max_shared_memory_opt_in] - shared_memory_reserve,
       .cache_size = card[Attribute::l2_cache_size],
       .cache_line = 128,
+      .launch_ns = 2000,
+      .bytes_per_ns = 16 * card[Attribute::multiprocessors],
       .dedicated_local_memory = true,
       .error_correction = card[Attribute::ecc_enabled] != 0,
       .extensions = nvidia_extensions(),

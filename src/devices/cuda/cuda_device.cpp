@@ -139,6 +139,10 @@ public:
     });
   }
 
+  bool is_brief(const Launch& launch) override {
+    return static_cast<const LoadedKernel&>(*launch.executable).is_brief(launch);
+  }
+
   std::optional<Ticket> submit(Task& task, std::span<const Ticket> after) noexcept override {
     try {
       return session().dispatcher.submit(task, after);

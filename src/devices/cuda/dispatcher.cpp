@@ -18,12 +18,22 @@ const LoadedKernel& kernel_of(const Launch& launch) {
   return static_cast<const LoadedKernel&>(*launch.executable);
 }
 
+bool runs_kernels(const Task& task) {
+  return std::holds_alternative<Launch>(task.operation) ||
+         std::holds_alternative<Sequence>(task.operation);
+}
+
 /// After a fault the driver no longer tells how far the card got, so all these are suspects.
 std::string suspects(const std::vector<const Task*>& tasks) {
   std::set<std::string> names;
+  const auto add = [&](const Launch& launch) {
+    names.insert("'" + kernel_of(launch).name() + "'");
+  };
   for (const Task* task : tasks)
     if (const auto* launch = std::get_if<Launch>(&task->operation))
-      names.insert("'" + kernel_of(*launch).name() + "'");
+      add(*launch);
+    else if (const auto* sequence = std::get_if<Sequence>(&task->operation))
+      std::ranges::for_each(sequence->launches, add);
   if (names.empty())
     return "the GPU failed";
   return fmt::format("{} {} faulted on the GPU",
@@ -71,6 +81,8 @@ std::optional<Ticket> Dispatcher::enqueue(Task& task, std::span<const Ticket> af
     return streams_.add({&task}, after,
                         [&](StreamHandle stream) { kernel.enqueue(*launch, choice, stream); });
   }
+  if (const auto* sequence = std::get_if<Sequence>(&task.operation))
+    return enqueue_sequence(task, sequence->launches, after);
   if (const auto* fill = std::get_if<Fill>(&task.operation)) {
     if (!card_reaches(fill->to, fill->extent))
       return std::nullopt;
@@ -83,6 +95,19 @@ std::optional<Ticket> Dispatcher::enqueue(Task& task, std::span<const Ticket> af
   if (!card_reaches(copy.to, copy.extent) || !card_reaches(copy.from, copy.extent))
     return enqueue_pageable(task, flatten(copy), after);
   return streams_.add({&task}, after, [&](StreamHandle stream) { mover_.copy(copy, stream); });
+}
+
+std::optional<Ticket> Dispatcher::enqueue_sequence(Task& task, std::span<const Launch> launches,
+                                                   std::span<const Ticket> after) {
+  std::vector<LoadedKernel::Choice> choices;
+  choices.reserve(launches.size());
+  for (const Launch& launch : launches)
+    choices.push_back(kernel_of(launch).choose(launch));
+  if (std::ranges::any_of(choices, &LoadedKernel::Choice::should_wait) &&
+      !streams_.are_retired(after))
+    return std::nullopt;
+  return streams_.add({&task}, after,
+                      [&](StreamHandle stream) { graphs_.enqueue(launches, choices, stream); });
 }
 
 std::optional<Ticket> Dispatcher::enqueue_pageable(Task& task, const Copy& copy,
@@ -122,8 +147,7 @@ void Dispatcher::hold(Held held) {
 void Dispatcher::start_held(Held& held) {
   try {
     if (!held.error && !lost_)
-      return std::holds_alternative<Launch>(held.task->operation) ? start_launch(*held.task)
-                                                                  : stager_.start(*held.task);
+      return runs_kernels(*held.task) ? start_launch(*held.task) : stager_.start(*held.task);
   } catch (const Error& refusal) {
     held.error = refusal;
   } catch (const std::exception& failure) {

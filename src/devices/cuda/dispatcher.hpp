@@ -1,6 +1,7 @@
 #pragma once
 
 #include "devices/cuda/block_pool.hpp"
+#include "devices/cuda/graphs.hpp"
 #include "devices/cuda/poller.hpp"
 #include "devices/cuda/releaser.hpp"
 #include "devices/cuda/stager.hpp"
@@ -35,6 +36,8 @@ private:
   };
 
   std::optional<Ticket> enqueue(Task& task, std::span<const Ticket> after);
+  std::optional<Ticket> enqueue_sequence(Task& task, std::span<const Launch> launches,
+                                         std::span<const Ticket> after);
   std::optional<Ticket> enqueue_pageable(Task& task, const Copy& copy,
                                          std::span<const Ticket> after);
   void hold(Held held);
@@ -48,6 +51,7 @@ private:
 
   ContextHandle context_;
   Streams streams_;
+  Graphs graphs_; ///< Used only inside Streams::add
   Mover mover_;
   BlockPool blocks_;
   Stager stager_;

@@ -10,9 +10,12 @@ namespace weft::cuda {
 using ContextHandle = struct OpaqueContext*;
 using EventHandle = struct OpaqueEvent*;
 using FunctionHandle = struct OpaqueFunction*;
+using GraphHandle = struct OpaqueGraph*;
+using GraphExecHandle = struct OpaqueGraphExec*;
 using GraphicsHandle = struct OpaqueGraphics*;
 using LinkHandle = struct OpaqueLink*;
 using ModuleHandle = struct OpaqueModule*;
+using NodeHandle = struct OpaqueNode*;
 using StreamHandle = struct OpaqueStream*;
 
 enum class Result : int {
@@ -105,6 +108,15 @@ struct TextureSampling {
   std::array<int, 22> zeros{};
 };
 
+struct KernelNode {
+  FunctionHandle function = nullptr;
+  std::array<unsigned, 3> blocks{};
+  std::array<unsigned, 3> block{};
+  unsigned shared_bytes = 0;
+  void** parameters = nullptr;
+  void** extra = nullptr;
+};
+
 // Each function is named as libcuda.so.1 exports it. All of them are in CUDA 11.4.
 #define WEFT_CUDA_FUNCTIONS(X)                                                                     \
   X(cuInit, unsigned flags)                                                                        \
@@ -150,6 +162,15 @@ struct TextureSampling {
   X(cuLaunchKernel, FunctionHandle function, unsigned grid_x, unsigned grid_y, unsigned grid_z,    \
     unsigned block_x, unsigned block_y, unsigned block_z, unsigned shared_bytes,                   \
     StreamHandle stream, void** parameters, void** extra)                                          \
+  X(cuGraphCreate, GraphHandle* graph, unsigned flags)                                             \
+  X(cuGraphDestroy, GraphHandle graph)                                                             \
+  X(cuGraphAddKernelNode, NodeHandle* node, GraphHandle graph, const NodeHandle* after,            \
+    size_t count, const KernelNode* kernel)                                                        \
+  X(cuGraphInstantiateWithFlags, GraphExecHandle* executable, GraphHandle graph, uint64_t flags)   \
+  X(cuGraphExecDestroy, GraphExecHandle executable)                                                \
+  X(cuGraphExecKernelNodeSetParams, GraphExecHandle executable, NodeHandle node,                   \
+    const KernelNode* kernel)                                                                      \
+  X(cuGraphLaunch, GraphExecHandle executable, StreamHandle stream)                                \
   X(cuTexObjectCreate, uint64_t* texture, const TextureResource* resource,                         \
     const TextureSampling* sampling, const void* view)                                             \
   X(cuTexObjectDestroy, uint64_t texture)                                                          \

@@ -34,7 +34,12 @@ public:
   uint64_t shared_bytes(const Launch& launch) const;
   uint64_t stack_bytes() const;
 
+  /// Unlike its address, this is never another's.
+  const uint64_t serial = count++;
+
 private:
+  static inline std::atomic<uint64_t> count = 1;
+
   const Card& card_;
   ThreadMapping mapping_;
   uint32_t local_memory_;

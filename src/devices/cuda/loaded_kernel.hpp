@@ -28,6 +28,10 @@ public:
 
   const std::string& name() const { return kernel_.name; }
 
+  /// Whether the card has room for all its work-items at once. A graph could outlast a texture.
+  bool is_brief(const Launch& launch) const {
+    return !textures_ && volume(launch.range.global) <= uint64_t{2048} * card_.info.compute_units;
+  }
   /// A kernel that verifies facts may wait here for a form, so the caller should hold no lock.
   Choice choose(const Launch& launch) const { return tuner_ ? tuner_->choose(launch) : Choice(); }
   void enqueue(const Launch& launch, const Choice& choice, StreamHandle stream) const;

@@ -205,6 +205,14 @@ Result give(Value* place, Given value) {
 
 } // namespace
 
+std::vector<size_t> parameter_sizes(FunctionHandle function) {
+  std::vector<size_t> sizes;
+  if (function->simulated)
+    for (const auto [offset, size] : function->simulated->parameters)
+      sizes.push_back(size);
+  return sizes;
+}
+
 #pragma GCC visibility push(default)
 extern "C" {
 
