@@ -65,7 +65,8 @@ std::string list(std::string_view heading, const Totals& totals) {
   constexpr size_t most_rows = 10;
   std::vector<std::pair<std::string, Total>> rows(totals.begin(), totals.end());
   std::ranges::sort(rows, [](const auto& a, const auto& b) {
-    return a.second.count != b.second.count ? a.second.count > b.second.count : a.first < b.first;
+    return std::tie(b.second.ns, b.second.count, a.first) <
+           std::tie(a.second.ns, a.second.count, b.first);
   });
   rows.resize(std::min(rows.size(), most_rows));
   std::string text = rows.empty() ? "" : fmt::format("  {}\n", heading);
