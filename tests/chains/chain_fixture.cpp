@@ -20,7 +20,6 @@ class Settings : public testing::Environment {
   void TearDown() override { std::filesystem::remove(trace_path()); }
 };
 
-// NOLINTNEXTLINE(bugprone-throwing-static-initialization)
 const testing::Environment* const environment = testing::AddGlobalTestEnvironment(new Settings);
 
 } // namespace

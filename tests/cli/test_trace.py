@@ -35,6 +35,14 @@ class Trace(CommandTest):
         kernels = [tracks[span["tid"]] for span in bands]
         self.assertEqual([kernels.count(track) for track in set(kernels)], [2, 2, 2])
 
+    def test_shows_chains_and_why_launches_are_not_fused(self):
+        ensemble = SIMPLE.with_name("weft-ensemble")
+        summary, events = self.trace(ensemble, WEFT_FUSION="eager")
+        self.assertRegex(summary, r"chains\n +\d+ x [a-z ]+: \d+ launches of stream")
+        self.assertRegex(summary, r"not fused, because\n +\d+ x stream ")
+        self.assertNotEqual(self.spans(events, "chain"), [])
+        self.assertEqual(self.spans(self.trace(ensemble, WEFT_FUSION="0")[1], "chain"), [])
+
     def test_follows_child_processes_and_survives_a_crash(self):
         _, events = self.trace("sh", "-c", '"$0" & "$0"; wait; kill -9 $$', SIMPLE, status=137)
         self.assertEqual(len({event["pid"] for event in self.spans(events, "kernel")}), 2)

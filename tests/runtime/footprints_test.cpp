@@ -150,7 +150,7 @@ std::multimap<Address, Size3> touchers_of(Formula& formula, const Range& range) 
 }
 
 TEST(Footprints, HoldForEveryWorkItem) {
-  std::mt19937 random(1); // NOLINT(bugprone-random-generator-seed): a test must repeat
+  std::mt19937 random(1);
   int conflicts = 0, in_one_item = 0, near = 0;
   for (int round = 0; round < 10'000; ++round) {
     const Range range{.offset = {random() % 4 == 0 ? random() % 200 : 0, 0, 0},

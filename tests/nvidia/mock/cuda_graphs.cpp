@@ -77,6 +77,7 @@ Result cuGraphLaunch(GraphExecHandle executable, StreamHandle stream) {
   ++graph_launches;
   for (OpaqueNode& node : executable->nodes) {
     std::vector<void*> parameters;
+    parameters.reserve(node.parameters.size());
     for (std::vector<char>& bytes : node.parameters)
       parameters.push_back(bytes.data());
     const KernelNode& call = node.kernel;
