@@ -21,6 +21,7 @@
 #include <spirv-tools/libspirv.hpp>
 
 #include <cstring>
+#include <llvm/IR/MDBuilder.h>
 
 namespace weft::compiler {
 
@@ -79,6 +80,17 @@ void drop_alias_scopes(Function& function) {
   for (Instruction& instruction : instructions(function))
     for (const unsigned kind : {LLVMContext::MD_alias_scope, LLVMContext::MD_noalias})
       instruction.setMetadata(kind, nullptr);
+}
+
+/// A float division may be as inexact as one in OpenCL C, and must give the same result.
+void allow_inexact_division(Function& function) {
+  constexpr float ulps = 2.5;
+  for (Instruction& division : instructions(function))
+    if (division.getOpcode() == Instruction::FDiv &&
+        division.getType()->getScalarType()->isFloatTy() &&
+        !division.hasMetadata(LLVMContext::MD_fpmath))
+      division.setMetadata(LLVMContext::MD_fpmath,
+                           MDBuilder(function.getContext()).createFPMath(ulps));
 }
 
 /// The reader names get_fence after the type that its argument points to.
@@ -176,6 +188,7 @@ std::unique_ptr<Module> translate_spirv(LLVMContext& context, const BuildRequest
     if (GlobalVariable* variable = module.getNamedGlobal(symbol))
       declare_host_access(*variable, access);
   for (Function& function : module) {
+    allow_inexact_division(function);
     hoist_variables(function);
     drop_idle_casts(function);
     drop_alias_scopes(function);
