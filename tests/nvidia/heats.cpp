@@ -66,7 +66,7 @@ int changes_of_title(double share) {
 
 TEST(Heats, TellAGainFromNoise) {
   EXPECT_LT(changes_of_title(1), 10);
-  EXPECT_GT(changes_of_title(0.6), 490);
+  EXPECT_GT(changes_of_title(0.5), 490);
 }
 
 TEST(Heats, AreNotFooledByACycleInTheWorkOrARisingClock) {

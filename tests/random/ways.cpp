@@ -11,9 +11,8 @@ std::span<const Way> ways() {
   // For the checker, and for Clang's optimiser, a division by zero is undefined behaviour.
   constexpr Wishes no_zero_divisors{.divides_by_zero = false};
   constexpr Wishes huge{.huge_memory = true};
-  // A GPU has the plain code and up to six forms, of which the first two suit a kernel with calls.
+  // A GPU has the plain code and up to six forms.
   constexpr Wishes merged{.mergeable = true, .repeats = 7};
-  constexpr Wishes calls_in_forms{.calls = true, .repeats = 3};
   static const std::vector<std::string> mappings{"", "-cl-weft-other-lanes",
                                                  "-cl-weft-other-lanes"};
   static const std::vector<Way> all{
@@ -113,7 +112,7 @@ std::span<const Way> ways() {
        Way::simulated_card,
        {{"MOCK_CUDA_CARDS", "90"}},
        calls_on_a_card,
-       calls_in_forms},
+       {.calls = true}},
       {"ptx-sub-groups",
        "`sub-groups` on a simulated card",
        Way::simulated_card,
@@ -135,7 +134,7 @@ std::span<const Way> ways() {
        {},
        mappings,
        {.mergeable = true, .independent = true, .approximates = true, .repeats = 7}},
-      {"gpu-calls", "`calls` on a real card", Way::card, {}, calls_on_a_card, calls_in_forms},
+      {"gpu-calls", "`calls` on a real card", Way::card, {}, calls_on_a_card, {.calls = true}},
       {"gpu-sub-groups",
        "`sub-groups` on a real card",
        Way::card,

@@ -98,9 +98,11 @@ Function& retarget(LoweredKernel& kernel, const Variant& variant, const Coverage
   return entry;
 }
 
-/// Tools that look at a kernel's lines should also see the blocks that the program asked for.
-bool allows_forms(const LoweredKernel& kernel, const Variant& variant) {
-  return kernel.optimise && kernel.vectorise && !kernel.debug && variant.has(Fact::small_ids);
+/// Tools that look at a kernel's lines should also see the blocks that the program asked for. And
+/// the driver's linker, which compiles forms, lets a helper take more registers than a block has.
+bool allows_forms(const LoweredKernel& kernel, Function& entry, const Variant& variant) {
+  return kernel.optimise && kernel.vectorise && !kernel.debug && variant.has(Fact::small_ids) &&
+         reachable_helpers(entry).empty();
 }
 
 /// The steps that would keep groups from being merged. Returns the bytes of the local variables.
@@ -136,11 +138,11 @@ KernelCode generate(LoweredKernel kernel, const CodeRequest& request) {
       make_machine(target_for(kernel, request.target), kernel.optimise);
   const Function* const sampling = module.getFunction(symbol_of(Primitive::read_texture));
   const bool uses_textures = sampling && !sampling->use_empty();
-  const bool has_forms = allows_forms(kernel, request.variant);
-  const bool can_reverse = has_forms && is_mergeable(*kernel.function);
+  const bool is_unordered = is_mergeable(*kernel.function);
   const Coverage coverage = request.form ? coverage_of_forms(kernel, request) : Coverage();
   Function& entry = retarget(kernel, request.variant, coverage, *machine);
   verify(module, "retargeting to PTX");
+  const bool has_forms = allows_forms(kernel, entry, request.variant);
 
   KernelCode code{.success = true,
                   .entry = entry.getName().str(),
@@ -163,7 +165,7 @@ KernelCode generate(LoweredKernel kernel, const CodeRequest& request) {
   } else {
     run_passes(module, "globaldce", machine.get());
   }
-  code.mapping.can_reverse = can_reverse && reachable_helpers(entry).empty();
+  code.mapping.can_reverse = has_forms && is_unordered;
   if (code.mapping.can_reverse)
     allow_reversal(entry);
   code.local_memory = finish(entry);

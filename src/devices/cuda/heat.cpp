@@ -35,8 +35,14 @@ std::optional<size_t> Heat::next() const {
 
 void Heat::begin(size_t entrant) {
   const size_t begun = ++entrants_[entrant].begun;
-  if (std::ranges::all_of(running_, [&](size_t each) { return entrants_[each].begun >= begun; }))
+  if (std::ranges::any_of(running_, [&](size_t each) { return entrants_[each].begun < begun; }))
+    return;
+  // Chance could give one the same place in each of the first few rounds. In many rounds, a rule
+  // could keep step with the application.
+  if (begun < fewest_rounds)
     std::ranges::rotate(running_, running_.begin() + 1);
+  else
+    std::ranges::shuffle(running_, random_);
 }
 
 void Heat::end(size_t entrant, double time) {
@@ -54,10 +60,10 @@ double Heat::median(size_t entrant) const {
   return (times[(times.size() - 1) / 2] + times[times.size() / 2]) / 2;
 }
 
-/// Between the quartiles, which of up to four times are the least and the greatest.
+/// From the least time to the greatest, without an eighth of them at each end.
 double Heat::spread(size_t entrant) const {
   const std::vector<double>& times = entrants_[entrant].times;
-  const size_t outer = (times.size() - 1) / 4;
+  const size_t outer = (times.size() - 1) / 8;
   return times[times.size() - 1 - outer] - times[outer];
 }
 

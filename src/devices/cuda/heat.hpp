@@ -2,13 +2,14 @@
 
 #include <cstddef>
 #include <optional>
+#include <random>
 #include <vector>
 
 namespace weft::cuda {
 
 /// Finds the fastest of some entrants from the times of launches, which need not all do the same
 /// work. Entrant 0 holds the title, and loses it only by a gap that the scatter of the times cannot
-/// explain. Entrants run in rounds, each round starting with the next one, so that neither a drift
+/// explain. Entrants run in rounds, in a changing order, so that neither a drift
 /// of the card's clock nor work that alternates favours one.
 class Heat {
 public:
@@ -43,6 +44,7 @@ private:
   std::vector<Entrant> entrants_{1};
   std::vector<size_t> running_{0}; ///< In this round's order
   size_t rounds_ = 0;              ///< That all of these have ended
+  std::minstd_rand random_;
   std::optional<Result> result_;
 };
 

@@ -20,10 +20,11 @@ public:
       : display_(display), application_(application) {
     thread_.call([&] {
       eglBindAPI(EGL_OPENGL_API);
-      // Contexts can share only if they agree on these two, and EGL does not tell what they are.
+      // Contexts can share only if they agree on these, and EGL does not tell what they are.
       for (const EGLint on_reset : {EGL_NO_RESET_NOTIFICATION, EGL_LOSE_CONTEXT_ON_RESET})
         for (const bool ignores_errors : {false, true})
-          own_ = own_ ? own_ : create(on_reset, ignores_errors);
+          for (const bool is_robust : {false, true})
+            own_ = own_ ? own_ : create(on_reset, is_robust, ignores_errors);
       require(own_ != nullptr, CL_INVALID_GL_SHAREGROUP_REFERENCE_KHR,
               "no OpenGL 4.5 context can share with CL_GL_CONTEXT_KHR: EGL error {:#x}",
               eglGetError());
@@ -57,11 +58,11 @@ protected:
   IMPORT(eglReleaseThread);
 
 private:
-  EGLContext create(EGLint on_reset, bool ignores_errors) const {
+  EGLContext create(EGLint on_reset, bool is_robust, bool ignores_errors) const {
     std::vector<EGLint> attributes{EGL_CONTEXT_MAJOR_VERSION, 4, EGL_CONTEXT_MINOR_VERSION, 5};
     if (on_reset != EGL_NO_RESET_NOTIFICATION)
-      attributes.insert(attributes.end(),
-                        {EGL_CONTEXT_OPENGL_RESET_NOTIFICATION_STRATEGY, on_reset});
+      attributes.insert(attributes.end(), {EGL_CONTEXT_OPENGL_RESET_NOTIFICATION_STRATEGY, on_reset,
+                                           EGL_CONTEXT_OPENGL_ROBUST_ACCESS, is_robust});
     if (ignores_errors)
       attributes.insert(attributes.end(), {EGL_CONTEXT_OPENGL_NO_ERROR_KHR, EGL_TRUE});
     attributes.push_back(EGL_NONE);

@@ -199,7 +199,7 @@ Result simulate(const ptx::Kernel& kernel, ptx::Grid grid, void** parameters, St
 
 template <class Value, class Given>
 Result give(Value* place, Given value) {
-  *place = value;
+  *place = std::move(value);
   return Result::success;
 }
 

@@ -41,7 +41,7 @@ OwnLoops find_own_loops(llvm::Function& entry, bool forced);
 /// None of its instructions can trap or has an effect. Returns whether there was such a loop.
 bool defer_exits(llvm::Function& entry);
 
-/// Moves the private arrays of the entry and its helpers to shared memory, for blocks of `threads`.
+/// Moves the private arrays to shared memory, for blocks of `threads`.
 /// A thread's part has an odd length, so the same element lies in another bank for each of a warp's
 /// lanes. Returns false if there are none, they are large, or the kernel could tell.
 bool share_arrays(llvm::Function& entry, uint32_t threads);

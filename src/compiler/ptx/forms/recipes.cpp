@@ -1,6 +1,5 @@
 #include "compiler/ptx/forms/recipes.hpp"
 
-#include "compiler/common/call_graph.hpp"
 #include "compiler/ptx/forms/passes.hpp"
 #include "compiler/ptx/forms/steps.hpp"
 #include "compiler/ptx/loop_analyses.hpp"
@@ -28,9 +27,7 @@ constexpr double assumed_trips = 16;
 constexpr int64_t sector_bytes = 32;
 
 bool has_arrays(Function& entry) {
-  return any_of(reachable_definitions(entry), [](const Function* function) {
-    return any_of(function->front(), IsaPred<AllocaInst>);
-  });
+  return any_of(entry.front(), IsaPred<AllocaInst>);
 }
 
 /// Those that compute until a condition holds.

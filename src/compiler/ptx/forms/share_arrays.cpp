@@ -1,4 +1,3 @@
-#include "compiler/common/call_graph.hpp"
 #include "compiler/common/lowered_kernel.hpp"
 #include "compiler/ptx/forms/passes.hpp"
 #include "compiler/ptx/passes.hpp"
@@ -30,12 +29,10 @@ bool asks_for_space(const Instruction& instruction) {
 void forget_private_space(Function& entry) {
   SpaceMapper mapper(
       [](unsigned space) { return space == NVPTXAS::ADDRESS_SPACE_LOCAL ? flat_space : space; });
-  for (Function* function : reachable_definitions(entry)) {
-    for (Instruction& instruction : instructions(function))
-      RemapInstruction(&instruction, mapper.values,
-                       RF_IgnoreMissingLocals | RF_NoModuleLevelChanges, &mapper, &mapper);
-    simplify_casts(*function);
-  }
+  for (Instruction& instruction : instructions(entry))
+    RemapInstruction(&instruction, mapper.values, RF_IgnoreMissingLocals | RF_NoModuleLevelChanges,
+                     &mapper, &mapper);
+  simplify_casts(entry);
 }
 
 Value* thread_in_block(IRBuilder<>& builder) {
@@ -53,19 +50,18 @@ bool share_arrays(Function& entry, uint32_t threads) {
   SmallVector<Instruction*> lifetimes;
   uint64_t bytes = 0;
   Align alignment(bank_bytes);
-  for (Function* function : reachable_definitions(entry))
-    for (Instruction& instruction : instructions(function)) {
-      if (asks_for_space(instruction))
-        return false;
-      if (instruction.isLifetimeStartOrEnd())
-        lifetimes.push_back(&instruction);
-      if (auto* array = dyn_cast<AllocaInst>(&instruction)) {
-        alignment = std::max(alignment, array->getAlign());
-        arrays.emplace_back(array, alignTo(bytes, array->getAlign()));
-        bytes = arrays.back().second + array->getAllocationSize(entry.getDataLayout())
-                                           .value_or(TypeSize::getFixed(most_bytes + 1));
-      }
+  for (Instruction& instruction : instructions(entry)) {
+    if (asks_for_space(instruction))
+      return false;
+    if (instruction.isLifetimeStartOrEnd())
+      lifetimes.push_back(&instruction);
+    if (auto* array = dyn_cast<AllocaInst>(&instruction)) {
+      alignment = std::max(alignment, array->getAlign());
+      arrays.emplace_back(array, alignTo(bytes, array->getAlign()));
+      bytes = arrays.back().second + array->getAllocationSize(entry.getDataLayout())
+                                         .value_or(TypeSize::getFixed(most_bytes + 1));
     }
+  }
   if (arrays.empty() || bytes > most_bytes)
     return false;
 
