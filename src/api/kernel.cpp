@@ -111,7 +111,8 @@ std::vector<Address> checked_addresses(size_t size, const void* value) {
   require(size % sizeof(Address) == 0 && (value || size == 0), CL_INVALID_VALUE,
           "param_value is not a list of pointers");
   const auto* const first = static_cast<const Address*>(value);
-  return {first, first + size / sizeof(Address)};
+  const size_t count = size / sizeof(Address);
+  return {first, first + count};
 }
 
 bool checked_flag(size_t size, const void* value) {

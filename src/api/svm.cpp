@@ -27,7 +27,11 @@ void check_svm_flags(const Context& context, cl_svm_mem_flags flags) {
 /// Any pointer will do, but one into an allocation must stay inside it.
 void check_bounds(const Queue& queue, const void* pointer, size_t size, const char* argument) {
   require_pointer(pointer, argument);
-  require(size <= queue.context().svm->room_after(pointer).value_or(PTRDIFF_MAX), CL_INVALID_VALUE,
+  const auto address = reinterpret_cast<Address>(pointer);
+  const std::optional<Allocation> found = queue.context().svm->allocations.find(address);
+  require(!found || !found->owner(), CL_INVALID_VALUE, "{} is in a device's own memory, not in SVM",
+          argument);
+  require(size <= (found ? found->addresses.end - address : PTRDIFF_MAX), CL_INVALID_VALUE,
           "{} bytes at {} reach past its allocation", size, argument);
 }
 

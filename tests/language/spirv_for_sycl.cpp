@@ -49,7 +49,7 @@ protected:
   void expect_results(const std::string& body, const std::function<uint32_t(uint32_t)>& of_id) {
     std::vector<uint32_t> results = results_of(body);
     results.resize(16);
-    EXPECT_EQ(results, table<uint32_t>(16, of_id)) << body;
+    EXPECT_EQ(results, table<uint32_t>(16, std::cref(of_id))) << body;
   }
 };
 

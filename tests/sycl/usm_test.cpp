@@ -130,6 +130,8 @@ TEST_P(Usm, WrongPointersGetTheirCodes) {
                                              CL_DEVICE_SHARED_SYSTEM_MEM_CAPABILITIES_INTEL) != 0;
   EXPECT_EQ(reaches_all, GetParam() == "cpu");
   EXPECT_EQ(fill(queue, host.data(), 0, 4, 1), reaches_all ? CL_SUCCESS : CL_INVALID_VALUE);
+  EXPECT_EQ(clEnqueueSVMMemcpy(queue, CL_TRUE, p, host.data(), 4, 0, nullptr, nullptr),
+            reaches_all ? CL_SUCCESS : CL_INVALID_VALUE);
   check(clFinish(queue));
   EXPECT_EQ(EXT(clSetKernelArgMemPointerINTEL)(kernel("kernel void k(long n) {}"), 0, p),
             CL_INVALID_ARG_VALUE);

@@ -4,6 +4,7 @@
 #include "devices/cuda/grid.hpp"
 #include "devices/cuda/module.hpp"
 #include "devices/cuda/mover_kernel.hpp"
+#include "devices/cuda/pointers.hpp"
 
 #include <bit>
 #include <cstring>
@@ -34,13 +35,8 @@ uint32_t period(const Fill& fill) {
 bool card_reaches(const Place& place, const Size3& extent) {
   if (place.on_device)
     return true;
-  // For memory that CUDA does not know, the call succeeds and both stay zero.
-  uint64_t start = 0, size = 0;
-  std::array attributes{PointerAttribute::range_start, PointerAttribute::range_size};
-  std::array<void*, 2> values{&start, &size};
-  driver().cuPointerGetAttributes(attributes.size(), attributes.data(), values.data(),
-                                  place.address);
-  return start <= place.address && place.address + span(place, extent) <= start + size;
+  const std::optional<DriverMemory> known = identify(place.address);
+  return known && place.address + span(place, extent) <= known->end;
 }
 
 void Mover::copy(const Copy& given, StreamHandle stream) {

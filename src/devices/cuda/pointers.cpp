@@ -5,9 +5,9 @@
 namespace weft::cuda {
 
 std::optional<DriverMemory> identify(Address address) {
-  // For memory that CUDA does not know, the call succeeds and all stay zero.
+  // For memory that CUDA does not know, the call succeeds and the size stays zero.
   uint64_t start = 0, size = 0;
-  MemoryType type{};
+  MemoryType type = MemoryType::host;
   std::array attributes{PointerAttribute::range_start, PointerAttribute::range_size,
                         PointerAttribute::memory_type};
   std::array<void*, 3> values{&start, &size, &type};

@@ -4,12 +4,6 @@
 
 namespace weft {
 
-std::optional<uint64_t> SvmAllocations::room_after(const void* pointer) const {
-  const auto address = reinterpret_cast<Address>(pointer);
-  const std::optional<Allocation> found = allocations.find(address);
-  return found ? std::optional(found->addresses.end - address) : std::nullopt;
-}
-
 std::shared_ptr<void> allocate_block(const Context& context, Allocation::Kind kind,
                                      DeviceHandle* device, uint64_t size) {
   if (kind == Allocation::Kind::host)

@@ -38,9 +38,6 @@ struct AddressedBuffer {
 /// Those of one context.
 class SvmAllocations {
 public:
-  /// The bytes from `pointer` to the end of the allocation that holds it, if one does.
-  std::optional<uint64_t> room_after(const void* pointer) const;
-
   AddressMap<Allocation> allocations;
   AddressMap<AddressedBuffer> buffers;
 };
