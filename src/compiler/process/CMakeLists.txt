@@ -2,7 +2,7 @@ add_executable(weft-compiler main.cpp last_words.cpp)
 target_link_libraries(weft-compiler PRIVATE weft_compiler_serve weft_artifact)
 set_target_properties(weft-compiler PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${WEFT_PRIVATE_DIRECTORY}")
 
-option(WEFT_STATIC_LLVM "Link LLVM and Clang into the compiler, which then starts sooner" OFF)
+option(WEFT_STATIC_LLVM "Link LLVM and Clang into the compiler, which then starts sooner" ON)
 if(NOT WEFT_STATIC_LLVM)
   target_link_libraries(weft-compiler PRIVATE weft_shared_llvm)
   return()

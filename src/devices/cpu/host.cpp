@@ -11,6 +11,7 @@
 #include <cstring>
 #include <fstream>
 #include <sstream>
+#include <bit>
 
 namespace weft::cpu {
 namespace {
@@ -56,6 +57,20 @@ uint64_t usable_memory() {
   return bytes;
 }
 
+/// Of the last level, for so many cores. The C library reports that of a whole AMD package, of which
+/// each core has only a part.
+uint64_t usable_cache(unsigned cores) {
+  const uint64_t all = std::max({sysconf(_SC_LEVEL3_CACHE_SIZE), sysconf(_SC_LEVEL2_CACHE_SIZE), 1L << 20});
+  const fs::path folder = "/sys/devices/system/cpu/cpu0/cache/index3";
+  uint64_t kibibytes = 0;
+  std::ifstream(folder / "size") >> kibibytes;
+  std::ifstream map(folder / "shared_cpu_map");
+  unsigned sharers = 0;
+  for (uint32_t word = 0; map >> std::hex >> word; map.ignore())
+    sharers += std::popcount(word);
+  return kibibytes == 0 || sharers == 0 ? all : std::min(all, (kibibytes << 10) * divide_up(cores, sharers));
+}
+
 void read_identity(DeviceInfo& info) {
   info.name = "x86-64 processor";
   std::ifstream file("/proc/cpuinfo");
@@ -88,8 +103,7 @@ DeviceInfo describe_host() {
   info.max_constant_buffer = std::min<uint64_t>(info.max_allocation, 128 << 20);
   info.max_argument_block = 4096;
   info.local_memory = 512 << 10;
-  info.cache_size =
-      std::max({sysconf(_SC_LEVEL3_CACHE_SIZE), sysconf(_SC_LEVEL2_CACHE_SIZE), 1L << 20});
+  info.cache_size = usable_cache(info.compute_units);
   info.cache_line = 64;
   info.tile_bytes = std::max(sysconf(_SC_LEVEL2_CACHE_SIZE), 256L << 10) / 2;
   info.launch_ns = 500;

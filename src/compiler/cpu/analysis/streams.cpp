@@ -29,6 +29,7 @@ Streams find_streams(Function& item) {
     return item.getDataLayout().getTypeStoreSize(getLoadStoreType(&access));
   };
   DenseMap<uint64_t, Traffic> buffers;
+  DenseSet<const Value*> targets; // The arms of a branch often store to one place.
   for (Instruction& instruction : instructions(item)) {
     for (const Use& use : instruction.operands()) {
       const std::optional<uint64_t> buffer =
@@ -37,7 +38,7 @@ Streams find_streams(Function& item) {
         continue;
       Traffic& traffic = buffers[*buffer];
       if (isa<StoreInst>(instruction) && use.getOperandNo() == 1)
-        traffic.written += size_of(instruction);
+        traffic.written += targets.insert(use).second ? size_of(instruction) : 0;
       else
         traffic.is_only_written = false;
       if (isa<LoadInst>(instruction) && follows_id(use, parameter(item, Parameter::x)))

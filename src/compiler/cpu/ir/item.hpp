@@ -34,6 +34,8 @@ inline llvm::Argument* parameter(llvm::Function& function, Parameter which,
   return function.getArg(static_cast<unsigned>(which) + dimension);
 }
 
+constexpr int64_t cache_line_bytes = 64;
+
 /// The work-items that one call of a vectorised function runs in lockstep: a block of parts, each a
 /// vector of `width` neighbours in x.
 struct Layout {

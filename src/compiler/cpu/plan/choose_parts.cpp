@@ -5,6 +5,7 @@ namespace {
 
 /// A step's own loop and tests, which its parts share.
 constexpr double step_cost = 4;
+constexpr double short_step = 64;
 /// Work for each cycle of the longest chain, below which the processor's units idle.
 constexpr double busy_parallelism = 6;
 constexpr double starved_parallelism = 4;
@@ -16,13 +17,19 @@ constexpr double rows_bonus = 1.15;
 constexpr double largest_step = 2250;
 constexpr double largest_idle_pair = 7000;
 constexpr size_t many_regions = 32;
-constexpr unsigned cache_line_bytes = 64;
+
+bool is_under_a_line(const Layout& layout) {
+  return layout.step()[0] * sizeof(float) < cache_line_bytes;
+}
 
 class Chooser {
 public:
   Chooser(const Costs& costs, const Room& room) : costs_(costs), room_(room) {}
 
   Layout grow(Layout layout) const {
+    while (room_.may_stream && only_streams() && costs_.vector < short_step &&
+           is_under_a_line(layout) && layout.part_count() < room_.most_parts && doubled(layout, 0))
+      layout.parts[0] *= 2;
     while (layout.part_count() < std::min(most_parts(), room_.most_parts)) {
       const std::optional<Layout> wider = doubled(layout, 0), taller = doubled(layout, 1);
       const bool goes_down =
@@ -52,13 +59,12 @@ private:
   bool splits_lines(const Layout& layout) const {
     constexpr double much_memory = 0.15;
     return room_.geometry.knows_group_size() && room_.geometry.extent(1) > 1 &&
-           layout.step()[0] * sizeof(float) < cache_line_bytes && !costs_.has_loop &&
-           share_of(costs_.memory) > much_memory;
+           is_under_a_line(layout) && !costs_.has_loop && share_of(costs_.memory) > much_memory;
   }
 
   /// A processor overlaps short, independent steps by itself, and memory streams best in order.
   bool only_streams() const {
-    constexpr double short_step = 64, long_chain = 1, mostly_memory = 0.3, little_shared = 0.2;
+    constexpr double long_chain = 1, mostly_memory = 0.3, little_shared = 0.2;
     const double shared =
         costs_.work[0] + std::max(costs_.work[2], room_.may_stack_rows ? costs_.work[1] : 0);
     return !costs_.has_loop && room_.regions == 1 &&

@@ -12,6 +12,7 @@ struct Room {
   size_t regions = 1; ///< In the whole kernel
   bool may_stack_rows = false;
   unsigned most_parts = 8;
+  bool may_stream = false; ///< It would write past the caches, if a step filled whole lines
 };
 
 /// Blocks work-items for the registers. Several vectors in flight hide the latency of a long chain,

@@ -216,6 +216,9 @@ private:
     // Claims multiply the code, and a block of two by two shows all that more would.
     if (lockstep_ || makes_claims(region_))
       room.most_parts = lockstep_ ? 1 : room.may_stack_rows ? 4 : 2;
+    // A wider step would leave more of each row's ends to the general code.
+    room.may_stream = width > 1 && !options_.widening.outputs.empty() &&
+                      !(assumes_interior_ && (room.may_stack_rows || assumes_one_row_));
     if (assumes_one_row_)
       room.most_parts = std::min(room.most_parts, std::max(lanes_in_one_row / width, 1U));
     return choose_parts(width, costs, room);

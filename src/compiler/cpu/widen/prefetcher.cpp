@@ -1,6 +1,7 @@
 #include "compiler/cpu/widen/prefetcher.hpp"
 
 #include "compiler/common/lowered_kernel.hpp"
+#include "compiler/cpu/ir/item.hpp"
 
 namespace weft::compiler::cpu {
 
@@ -12,7 +13,7 @@ Prefetcher::Prefetcher(Function& region, IRBuilderBase& builder, int64_t distanc
 }
 
 void Prefetcher::follow(const Instruction& access, Value* first, int64_t bytes) {
-  constexpr int64_t line = 64, nearby = 256;
+  constexpr int64_t line = cache_line_bytes, nearby = 256;
   // A loop usually reuses its data, and has no load to spare.
   if (distance_ == 0 || getLoadStoreAddressSpace(&access) != global_space || bytes > 8 * line ||
       cycles_.getCycle(access.getParent()))

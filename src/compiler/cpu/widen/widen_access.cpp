@@ -400,19 +400,32 @@ private:
   Values data_;
 };
 
+/// Whether the stores fill whole cache lines, in a launch that is too large for the caches. Where a
+/// line gets both kinds of store, each takes a trip to memory.
+Value* may_pass_caches(IRBuilder<>& builder, ArrayRef<Streamed> streamed) {
+  const int64_t bytes = streamed[0].value->getType()->getPrimitiveSizeInBits() / 8;
+  const size_t in_line = divideCeil(cache_line_bytes, bytes);
+  if (streamed.size() % in_line != 0)
+    return builder.getFalse();
+  const auto number = [&](size_t index) {
+    return builder.CreatePtrToInt(streamed[index].address, builder.getInt64Ty());
+  };
+  Value* const launch = parameter(*builder.GetInsertBlock()->getParent(), Parameter::launch);
+  Value* obstacles =
+      builder.CreateXor(load_word(builder, launch, offsetof(CpuLaunch, streaming)), 1);
+  for (const size_t index : seq(streamed.size()))
+    obstacles = builder.CreateOr(
+        obstacles, index % in_line == 0
+                       ? builder.CreateAnd(number(index), cache_line_bytes - 1)
+                       : builder.CreateXor(builder.CreateSub(number(index), number(index - 1)), bytes));
+  return builder.CreateIsNull(obstacles);
+}
+
 /// One test serves all parts. With one each, LLVM would move a part's work down to its own store,
 /// and the parts would no longer overlap.
 void store_streams(Lanes& lanes, const Instruction& access, ArrayRef<Streamed> streamed) {
   IRBuilder<>& builder = lanes.builder();
   const unsigned alignment = lanes.options().profile.register_bytes;
-  Value* const launch = parameter(*builder.GetInsertBlock()->getParent(), Parameter::launch);
-  Value* obstacles =
-      builder.CreateXor(load_word(builder, launch, offsetof(CpuLaunch, streaming)), 1);
-  SmallPtrSet<const Value*, 8> bases;
-  for (const Streamed& each : streamed)
-    if (bases.insert(cast<GetElementPtrInst>(each.address)->getPointerOperand()).second)
-      obstacles =
-          builder.CreateOr(builder.CreatePtrToInt(each.address, builder.getInt64Ty()), obstacles);
   const auto store_all = [&](bool past_caches) {
     for (const auto& [value, address] : streamed) {
       StoreInst* const store =
@@ -428,7 +441,7 @@ void store_streams(Lanes& lanes, const Instruction& access, ArrayRef<Streamed> s
     return Values{};
   };
   emit_choice(
-      builder, builder.CreateIsNull(builder.CreateAnd(obstacles, alignment - 1)),
+      builder, may_pass_caches(builder, streamed),
       [&] { return store_all(true); }, [&] { return store_all(false); });
 }
 
