@@ -64,9 +64,6 @@ const std::vector<Workload>& card_workloads() {
 }
 
 const std::vector<Workload>& card_routines() {
-  const auto routine = [](const char* family, const char* name, Routine run, const Array& output) {
-    return Workload{.family = family, .kernel = name, .arguments = {output}, .routine = run};
-  };
   static const std::vector<Workload> all{
       routine("host", "1000_round_trips", launch_and_wait, words(64)),
       routine("host", "1000_launches", launch_back_to_back, words(64)),

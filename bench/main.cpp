@@ -135,7 +135,7 @@ int run(int argc, char** argv) {
     print_summary(rows);
     print_builds(rows);
   }
-  const std::vector<Row> routines = on_gpu ? measure_all(card_routines()) : std::vector<Row>();
+  const std::vector<Row> routines = measure_all(on_gpu ? card_routines() : host_routines());
   if (rows.empty() && routines.empty())
     throw std::runtime_error("--only names no kernel or family");
   if (std::ranges::any_of(rows, [](const Row& row) { return row.ratio().has_value(); }) &&

@@ -1,4 +1,5 @@
 #include "workloads.hpp"
+#include "routines.hpp"
 
 namespace weft::bench {
 
@@ -64,6 +65,19 @@ const std::vector<Workload>& workloads() {
       {"streaming", "row_sums", {3000}, {}, {reals(3000), reals(9 * m), reals(3000), 3000}},
       {"streaming", "plain_transpose", {2000, 2000}, {16, 16}, {reals(4 * m), reals(4 * m), 2000}},
   };
+  return all;
+}
+
+const std::vector<Workload>& host_routines() {
+  constexpr size_t m = 1 << 20;
+  static const std::vector<Workload> all{
+      routine("host", "1000_round_trips", launch_and_wait, {Array::word, 64}),
+      routine("host", "1000_launches", launch_back_to_back, {Array::word, 64}),
+      routine("host", "write_256_mib", write_pageable, {Array::word, 64 * m}),
+      routine("host", "read_256_mib", read_pageable, {Array::word, 64 * m}),
+      routine("clblast", "sgemm_1024", clblast_product, {Array::real, m}),
+      routine("clblast", "sdot", clblast_dot, {Array::real, 16 * m}),
+      routine("clblast", "somatcopy", clblast_transpose, {Array::real, 4 * m})};
   return all;
 }
 

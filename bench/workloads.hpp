@@ -29,7 +29,12 @@ struct Workload {
   Routine routine = nullptr;
 };
 
+inline Workload routine(const char* family, const char* name, Routine run, const Array& output) {
+  return {.family = family, .kernel = name, .arguments = {output}, .routine = run};
+}
+
 const std::vector<Workload>& workloads();
+const std::vector<Workload>& host_routines();
 /// The same kernels and some more, at sizes for a GPU.
 const std::vector<Workload>& card_workloads();
 const std::vector<Workload>& card_routines();
