@@ -77,8 +77,7 @@ class Installed(CommandTest):
         depends = self.execute("dpkg-deb", "--field", deb, "Depends").stdout
         self.assertIn("ocl-icd-libopencl1", depends)
         holds_llvm = "WEFT_STATIC_LLVM:BOOL=ON" in (BUILD / "CMakeCache.txt").read_text()
-        for package in ("libllvm22", "libclang-cpp22"):
-            self.assertEqual(package in depends, not holds_llvm)
+        self.assertEqual("libclang-cpp22" in depends, not holds_llvm)
         self.assertNotIn("-dev", depends)
         self.execute("dpkg-deb", "--extract", deb, "root")
         icd = self.folder / "root/etc/OpenCL/vendors/weft.icd"

@@ -8,10 +8,10 @@
 #include <unistd.h>
 
 #include <algorithm>
+#include <bit>
 #include <cstring>
 #include <fstream>
 #include <sstream>
-#include <bit>
 
 namespace weft::cpu {
 namespace {
@@ -57,10 +57,11 @@ uint64_t usable_memory() {
   return bytes;
 }
 
-/// Of the last level, for so many cores. The C library reports that of a whole AMD package, of which
-/// each core has only a part.
+/// Of the last level, for so many cores. The C library reports that of a whole AMD package, of
+/// which each core has only a part.
 uint64_t usable_cache(unsigned cores) {
-  const uint64_t all = std::max({sysconf(_SC_LEVEL3_CACHE_SIZE), sysconf(_SC_LEVEL2_CACHE_SIZE), 1L << 20});
+  const uint64_t all =
+      std::max({sysconf(_SC_LEVEL3_CACHE_SIZE), sysconf(_SC_LEVEL2_CACHE_SIZE), 1L << 20});
   const fs::path folder = "/sys/devices/system/cpu/cpu0/cache/index3";
   uint64_t kibibytes = 0;
   std::ifstream(folder / "size") >> kibibytes;
@@ -68,7 +69,9 @@ uint64_t usable_cache(unsigned cores) {
   unsigned sharers = 0;
   for (uint32_t word = 0; map >> std::hex >> word; map.ignore())
     sharers += std::popcount(word);
-  return kibibytes == 0 || sharers == 0 ? all : std::min(all, (kibibytes << 10) * divide_up(cores, sharers));
+  return kibibytes == 0 || sharers == 0
+             ? all
+             : std::min(all, (kibibytes << 10) * divide_up(cores, sharers));
 }
 
 void read_identity(DeviceInfo& info) {

@@ -415,9 +415,10 @@ Value* may_pass_caches(IRBuilder<>& builder, ArrayRef<Streamed> streamed) {
       builder.CreateXor(load_word(builder, launch, offsetof(CpuLaunch, streaming)), 1);
   for (const size_t index : seq(streamed.size()))
     obstacles = builder.CreateOr(
-        obstacles, index % in_line == 0
-                       ? builder.CreateAnd(number(index), cache_line_bytes - 1)
-                       : builder.CreateXor(builder.CreateSub(number(index), number(index - 1)), bytes));
+        obstacles,
+        index % in_line == 0
+            ? builder.CreateAnd(number(index), cache_line_bytes - 1)
+            : builder.CreateXor(builder.CreateSub(number(index), number(index - 1)), bytes));
   return builder.CreateIsNull(obstacles);
 }
 
@@ -441,8 +442,8 @@ void store_streams(Lanes& lanes, const Instruction& access, ArrayRef<Streamed> s
     return Values{};
   };
   emit_choice(
-      builder, may_pass_caches(builder, streamed),
-      [&] { return store_all(true); }, [&] { return store_all(false); });
+      builder, may_pass_caches(builder, streamed), [&] { return store_all(true); },
+      [&] { return store_all(false); });
 }
 
 } // namespace
