@@ -31,4 +31,4 @@ sample=$(dirname "$0")/shorts.cl
 assemble "$1" sm_90 sm_90
 grep -q 'mul\.lo\.s16.*, -1;' "$ptx"
 grep -A1 'abs\.s16' "$ptx" | grep -q 'and\.b16.*, -1;'
-grep -A1 'min\.s16' "$ptx" | grep -q 'and\.b16.*, -1;'
+grep -A1 'max\.u16' "$ptx" | grep -q 'and\.b16.*, -1;'
