@@ -186,7 +186,8 @@ private:
     const Shape& shape = lanes_.shape(operand);
     if (special == Special::any)
       lanes_.define_scalar(&call, any(call));
-    else if (special == Special::first)
+    else if (special == Special::first ||
+             (special == Special::settled && shape.kind == Shape::guessed))
       lanes_.define_scalar(&call, in_first_lane(operand));
     else if (special == Special::ballot)
       lanes_.define_scalar(&call, ballot(operand));
@@ -200,8 +201,6 @@ private:
       define_either(call, special == Special::follows ? builder_.getTrue() : operand);
     else if (shape.kind == Shape::varying)
       define_either(call, special == Special::follows ? builder_.getFalse() : operand);
-    else if (special == Special::settled)
-      lanes_.define_scalar(&call, in_first_lane(operand));
     else
       lanes_.define_vectors(&call, {follows(operand)});
   }
