@@ -14,6 +14,8 @@ using namespace llvm;
 
 /// The instructions that quick code runs in about a third of a millisecond.
 constexpr double short_launch = 1'000'000;
+/// And in a tenth of the time that the best code takes to make, for each instruction of a kernel.
+constexpr double short_beside_compile = 20'000;
 /// The best code of a shorter kernel is made almost as soon.
 constexpr size_t least_instructions = 40;
 constexpr double assumed_trips = 32;
@@ -61,7 +63,9 @@ QuickTier judge_quick_tier(Function& item) {
   const double for_one = work.of(item);
   if (work.instructions < least_instructions)
     return {};
-  return {static_cast<uint64_t>(short_launch / for_one), work.has_unknown_loop};
+  const double allowed =
+      std::max(short_launch, short_beside_compile * static_cast<double>(work.instructions));
+  return {static_cast<uint64_t>(allowed / for_one), work.has_unknown_loop};
 }
 
 } // namespace weft::compiler::cpu
