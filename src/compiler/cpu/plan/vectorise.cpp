@@ -29,7 +29,7 @@ constexpr double least_irregular_share = 0.25;
 /// With this share in 64-bit values, a vector has half as many lanes.
 constexpr double least_wide_share = 1.0 / 3;
 
-/// Vector code must be this much faster than scalar code, and long vector code twice as fast.
+/// Vector code must be this much faster than scalar code.
 constexpr double least_speed_up = 1.11;
 constexpr double scalar_step_cost = 2;
 
@@ -39,6 +39,12 @@ constexpr double hardly_any_memory = 0.01;
 
 /// A longer step would too often meet the end of a row whose length is not known.
 constexpr unsigned lanes_in_one_row = 32;
+
+/// Long code must be twice as fast, and once more for each time that it is four times as long.
+double least_gain(const Costs& costs) {
+  const double length = static_cast<double>(costs.size) / largest_cached_region;
+  return length > 1 ? 2 + std::log2(length) / 2 : least_speed_up;
+}
 
 /// Whether most of the arithmetic is on vectors of a register's size or more.
 bool fills_registers(Function& region, const CpuProfile& profile) {
@@ -141,9 +147,8 @@ private:
       if (Function* own =
               vectorise_own_loops(region_, profile_, *options_.machine, options_.other_lanes))
         return {.general = own};
-    const double least_gain = costs.size > largest_cached_region ? 2 : least_speed_up;
     if (!lockstep_ && !options_.forced &&
-        costs.vector * least_gain > width * (costs.scalar * shrinkage_ + scalar_step_cost))
+        costs.vector * least_gain(costs) > width * (costs.scalar * shrinkage_ + scalar_step_cost))
       return {.general = &region_};
 
     RegionCode code{.layout = layout_for(width, costs)};
