@@ -11,7 +11,7 @@
 
 namespace weft {
 
-/// What one work-item did, and where.
+/// What one work-item or one command did, and where.
 struct Culprit {
   std::string action; ///< "read", "write", "atomic", "barrier", "division", "return"
   std::array<uint64_t, 3> global_id{};
@@ -19,10 +19,13 @@ struct Culprit {
   std::array<uint64_t, 3> group_id{};
   std::string file; ///< Empty if it is not known
   uint32_t line = 0;
+  /// For a command, which has no ids: its kernel or its call, and "command 2 of queue 1".
+  std::string command{};
+  std::string position{};
 
   template <class Archive>
   void serialize(Archive& archive) {
-    archive(action, global_id, local_id, group_id, file, line);
+    archive(action, global_id, local_id, group_id, file, line, command, position);
   }
 };
 
@@ -47,6 +50,8 @@ struct Finding {
     read_only_write,
     uninitialised_read,
     data_race,
+    command_race,
+    host_race,
     barrier_divergence,
     division_by_zero,
     failed_call,
@@ -77,6 +82,11 @@ struct Finding {
 inline bool checking() {
   static const bool on = !settings().check.empty();
   return on;
+}
+
+/// `weft check --device gpu`, which checks the API's use and the bounds of accesses.
+inline bool checking_on_card() {
+  return checking() && settings().check_on_card;
 }
 
 /// Does nothing unless checking().

@@ -2,12 +2,20 @@
 
 #include <fmt/ranges.h>
 
+#include <algorithm>
 #include <cxxabi.h>
 #include <fstream>
 #include <memory>
 
 namespace weft {
 namespace {
+
+constexpr std::array kind_names{
+    "out-of-bounds",    "misaligned",   "read-only-write", "uninitialised-read",
+    "data-race",        "command-race", "host-race",       "barrier-divergence",
+    "division-by-zero", "failed-call",  "mapped-use",      "released-use",
+    "wrong-device",     "leak"};
+static_assert(kind_names.size() == static_cast<size_t>(Finding::Kind::leak) + 1);
 
 std::string id_text(const std::array<uint64_t, 3>& id, uint32_t dimensions) {
   if (dimensions == 1)
@@ -17,8 +25,11 @@ std::string id_text(const std::array<uint64_t, 3>& id, uint32_t dimensions) {
 
 std::string culprit_text(const Culprit& culprit, uint32_t dimensions) {
   const std::string who =
-      fmt::format("work-item {} (local id {} in group {})", id_text(culprit.global_id, dimensions),
-                  id_text(culprit.local_id, dimensions), id_text(culprit.group_id, dimensions));
+      !culprit.command.empty()
+          ? fmt::format("{} ({})", readable_name(culprit.command), culprit.position)
+          : fmt::format(
+                "work-item {} (local id {} in group {})", id_text(culprit.global_id, dimensions),
+                id_text(culprit.local_id, dimensions), id_text(culprit.group_id, dimensions));
   if (culprit.action == "return")
     return fmt::format("  {} has returned from the kernel\n", who);
   std::string text = fmt::format("  {} by {}\n", culprit.action, who);
@@ -29,7 +40,8 @@ std::string culprit_text(const Culprit& culprit, uint32_t dimensions) {
   return text;
 }
 
-/// SYCL names a kernel with the mangled name of a type.
+} // namespace
+
 std::string readable_name(const std::string& kernel) {
   constexpr std::string_view prefix = "_ZTS";
   if (!kernel.starts_with(prefix))
@@ -39,15 +51,15 @@ std::string readable_name(const std::string& kernel) {
   return type ? type.get() : kernel;
 }
 
-} // namespace
-
 const char* kind_name(Finding::Kind kind) {
-  constexpr std::array names{"out-of-bounds",      "misaligned",   "read-only-write",
-                             "uninitialised-read", "data-race",    "barrier-divergence",
-                             "division-by-zero",   "failed-call",  "mapped-use",
-                             "released-use",       "wrong-device", "leak"};
-  static_assert(names.size() == static_cast<size_t>(Finding::Kind::leak) + 1);
-  return names.at(static_cast<size_t>(kind));
+  return kind_names.at(static_cast<size_t>(kind));
+}
+
+std::optional<Finding::Kind> kind_named(std::string_view name) {
+  const auto* const found = std::ranges::find(kind_names, name);
+  if (found == kind_names.end())
+    return std::nullopt;
+  return static_cast<Finding::Kind>(found - kind_names.begin());
 }
 
 const char* space_name(MemorySpace space) {

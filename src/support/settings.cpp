@@ -139,6 +139,13 @@ bool parse_fusion(Settings& settings, string_view text) {
   return true;
 }
 
+bool parse_check_device(Settings& settings, string_view text) {
+  if (normalised(text) != "cpu" && normalised(text) != "gpu")
+    return false;
+  settings.check_on_card = normalised(text) == "gpu";
+  return true;
+}
+
 bool parse_keep_files(Settings& settings, string_view text) {
   bool on = false;
   if (parse_switch(text, on))
@@ -172,6 +179,7 @@ constexpr SettingRow table[] = {
      [](Settings& s, string_view text) { return parse_switch(text, s.debug); }},
     {"WEFT_CHECK", "a file",
      [](Settings& s, string_view text) { return parse_path(text, s.check); }},
+    {"WEFT_CHECK_DEVICE", "cpu or gpu", parse_check_device},
     {"WEFT_TRACE", "a file",
      [](Settings& s, string_view text) { return parse_path(text, s.trace); }},
 };

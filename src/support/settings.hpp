@@ -31,10 +31,11 @@ struct Settings {
   uint64_t build_memory = 8ULL << 30;    ///< WEFT_BUILD_MEMORY
   std::filesystem::path trace;           ///< WEFT_TRACE; empty records nothing
   std::filesystem::path check;           ///< WEFT_CHECK; empty checks nothing
+  bool check_on_card = false;            ///< WEFT_CHECK_DEVICE
   bool debug = false;                    ///< WEFT_DEBUG
 
   /// One device, which checks kernels or lets them be debugged, stands in for all others.
-  bool inspecting() const { return debug || !check.empty(); }
+  bool inspecting() const { return debug || (!check.empty() && !check_on_card); }
 };
 
 /// Read from the environment on first use.

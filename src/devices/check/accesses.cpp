@@ -137,8 +137,17 @@ RaceCheck race_check(const Access& access) {
   return {access.group, access.item, *access.region, record, access.offset, access.size};
 }
 
+/// What follows an acquiring atomic may be ordered after another command's work.
+void note_touch(const Access& access) {
+  static_assert(Record::atomic_write == static_cast<int>(Touch::Kind::atomic_write));
+  if (access.group.plan().launch.footprint != nullptr && !access.item.acquired_global)
+    access.group.touches.note(*access.region, access.group.site(access.site).line,
+                              static_cast<Touch::Kind>(access.kind), access.offset, access.size);
+}
+
 /// For all but plain writes.
 void watch_for_races(const Access& access) {
+  note_touch(access);
   if (!access.region->may_race)
     return;
   const RaceCheck check = race_check(access);
@@ -152,6 +161,7 @@ template <class ByteAt, class Perform>
 void write(const Access& access, const ByteAt& byte_at, const Perform& perform) {
   if (!is_allowed(access))
     return;
+  note_touch(access);
   const Region& region = *access.region;
   if (region.shadow != nullptr)
     region.shadow->written.mark(region.shadow_offset + access.offset, access.size);
@@ -322,9 +332,9 @@ MemorySpace space_of(CheckItem* item, std::byte* address) {
 
 } // namespace
 
-CheckHooks access_hooks() {
-  return {.access = on_access,
-          .store = on_store,
+CheckHooks access_hooks(bool notes_touches) {
+  return {.access = notes_touches ? check_access : on_access,
+          .store = notes_touches ? check_store : on_store,
           .copy = on_copy,
           .fill = on_fill,
           .divide_by_zero = on_divide_by_zero,

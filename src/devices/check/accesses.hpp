@@ -5,6 +5,6 @@
 namespace weft::check {
 
 /// All but `meet`. Their work-items must be Items of a Group.
-CheckHooks access_hooks();
+CheckHooks access_hooks(bool notes_touches);
 
 } // namespace weft::check

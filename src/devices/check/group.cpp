@@ -37,7 +37,7 @@ void Group::run(const LaunchPlan& plan, std::atomic<uint64_t>& next) {
                                      .locals = regions.locals(),
                                      .program_variables = plan.launch.program_variables,
                                      .printf_buffer = plan.launch.printf_buffer,
-                                     .hooks = access_hooks()};
+                                     .hooks = access_hooks(plan.launch.footprint != nullptr)};
   hooks.meet = meet;
   _mm_setcsr(_MM_MASK_MASK |
              (plan.kernel.info.flushes_denormals ? _MM_FLUSH_ZERO_ON | _MM_DENORMALS_ZERO_ON : 0));
@@ -55,6 +55,7 @@ void Group::run(const LaunchPlan& plan, std::atomic<uint64_t>& next) {
       } while (complete_barrier());
     }
   faults.flush();
+  touches.flush(plan);
   regions.unbind();
 }
 

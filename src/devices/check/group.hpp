@@ -3,6 +3,7 @@
 #include "devices/check/faults.hpp"
 #include "devices/check/fiber.hpp"
 #include "devices/check/regions.hpp"
+#include "devices/check/touches.hpp"
 
 namespace weft::check {
 
@@ -49,6 +50,7 @@ public:
 
   Regions regions;
   Faults faults;
+  Touches touches;
   std::vector<LocalWords> local_words; ///< By site
 
 private:

@@ -13,6 +13,7 @@
 namespace weft {
 
 class Executable;
+class Footprint;
 
 using Address = uint64_t;
 
@@ -51,6 +52,7 @@ struct Launch {
   Address program_variables = 0;
   Address printf_buffer = 0;
   std::span<const ArgumentExtent> extents{}; ///< One for each argument if checking(), or none
+  Footprint* footprint = nullptr; ///< For the checker to fill, if another command may race with it
 };
 
 /// How launches may run piece by piece. A row is the work-items with one index along `axis`,
