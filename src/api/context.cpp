@@ -4,6 +4,7 @@
 #include "api/info.hpp"
 #include "runtime/gl/bridge.hpp"
 #include "runtime/memory/svm.hpp"
+#include "runtime/races/order.hpp"
 
 #include <CL/cl_gl.h>
 
@@ -84,6 +85,8 @@ Ref<Context> create_context(std::vector<Ref<DeviceHandle>> devices, Properties p
   }
   auto context = make<Context>(std::move(devices), std::move(properties.list), notify, user_data,
                                std::make_shared<SvmAllocations>());
+  if (races::finds_races())
+    context->order = std::make_shared<races::Order>();
   context->gl = std::move(gl);
   context->gl_device = std::move(gl_device);
   return context;

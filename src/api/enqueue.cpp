@@ -1,5 +1,7 @@
 #include "api/enqueue.hpp"
 
+#include "runtime/graph/race_watch.hpp"
+
 #include <bit>
 
 namespace weft {
@@ -77,6 +79,8 @@ void Enqueue::submit(Ref<Command> command, bool blocking) const {
               CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST, "an event of event_wait_list failed");
     queue.throw_fault();
     require(status == CL_COMPLETE, status, "an earlier command of the queue failed");
+  } else if (const RaceWatch* const watch = command->race_watch()) [[unlikely]] {
+    watch->watch_sources(queue.context());
   }
   if (event_)
     *event_ = hand_out(command.leak(), "an enqueue call");

@@ -65,7 +65,7 @@ cl_int clGetEventInfo(cl_event handle, cl_event_info param_name, size_t size, vo
       // Many programs poll without a flush.
       if (event.status() == CL_QUEUED)
         event.queue()->flush();
-      return info.put<cl_int>(event.status());
+      return info.put<cl_int>(event.reveal_status());
     case CL_EVENT_REFERENCE_COUNT:
       return info.put<cl_uint>(event.references());
     default:
@@ -99,7 +99,7 @@ cl_int clGetEventProfilingInfo(cl_event handle, cl_profiling_info param_name, si
     const Event& event = checked(handle);
     require(event.profiled(), CL_PROFILING_INFO_NOT_AVAILABLE,
             "the event does not belong to a queue with CL_QUEUE_PROFILING_ENABLE");
-    require(event.status() == CL_COMPLETE, CL_PROFILING_INFO_NOT_AVAILABLE,
+    require(event.reveal_status() == CL_COMPLETE, CL_PROFILING_INFO_NOT_AVAILABLE,
             "the command is not complete");
     const InfoWriter info(size, value, size_ret);
     switch (param_name) {

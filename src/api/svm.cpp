@@ -35,6 +35,12 @@ void check_bounds(const Queue& queue, const void* pointer, size_t size, const ch
           "{} bytes at {} reach past its allocation", size, argument);
 }
 
+bool is_coarse_grained(const Context& context, const void* pointer) {
+  const auto found = context.svm->allocations.find(reinterpret_cast<Address>(pointer));
+  return found && found->kind == Allocation::Kind::svm &&
+         !(found->flags & CL_MEM_SVM_FINE_GRAIN_BUFFER);
+}
+
 /// False if no such allocation starts there.
 bool free_svm(const Context& context, const void* pointer) {
   const auto is_svm = [](const Allocation& found) { return found.kind == Allocation::Kind::svm; };
@@ -53,7 +59,8 @@ void* clSVMAlloc(cl_context handle, cl_svm_mem_flags flags, size_t size, cl_uint
     const uint64_t padding = alignment > max_alignment ? alignment : 0;
     const auto block = allocate_block(context, Allocation::Kind::svm, nullptr, size + padding);
     const Address start = round_up(reinterpret_cast<Address>(block.get()), std::max(alignment, 1U));
-    context.svm->allocations.add({.addresses = {start, start + size}, .block = block});
+    context.svm->allocations.add(
+        {.addresses = {start, start + size}, .flags = flags, .block = block});
     return reinterpret_cast<void*>(start);
   });
 }
@@ -131,7 +138,11 @@ cl_int clEnqueueSVMMap(cl_command_queue queue, cl_bool blocking, cl_map_flags fl
     check_bounds(call.queue, svm_ptr, size, "svm_ptr");
     require(size > 0, CL_INVALID_VALUE, "size is 0");
     check_map_flags(flags);
-    call.submit(make<Command>(call.queue, CL_COMMAND_SVM_MAP), blocking);
+    Ref<Command> command = make<Command>(call.queue, CL_COMMAND_SVM_MAP);
+    if (is_coarse_grained(call.queue.context(), svm_ptr))
+      note_touch(*command, host_region(svm_ptr), {size, 1, 1},
+                 flags == CL_MAP_READ ? TouchedBytes::Kind::read : TouchedBytes::Kind::write);
+    call.submit(std::move(command), blocking);
   });
 }
 

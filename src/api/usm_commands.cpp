@@ -83,6 +83,7 @@ void fill(const Enqueue& call, void* dst_ptr, const void* pattern, size_t patter
   command->point_at(to.addresses);
   if (size != 0)
     command->set_task(task);
+  note_touch(*command, host_region(dst_ptr), task.extent, TouchedBytes::Kind::write);
   call.submit(std::move(command));
 }
 
@@ -97,8 +98,12 @@ cl_int clEnqueueMemcpyINTEL(cl_command_queue queue, cl_bool blocking, void* dst_
     const Pointee from = locate(call.queue, src_ptr, size, "src_ptr");
     require(!to.addresses.overlaps(from.addresses), CL_MEM_COPY_OVERLAP,
             "the source and the destination overlap");
-    if (is_reached(to, call.queue) && is_reached(from, call.queue))
-      return call.submit(direct_copy(call.queue, to, from), blocking);
+    if (is_reached(to, call.queue) && is_reached(from, call.queue)) {
+      Ref<Command> command = direct_copy(call.queue, to, from);
+      note_touch(*command, host_region(src_ptr), {size, 1, 1}, TouchedBytes::Kind::read);
+      note_touch(*command, host_region(dst_ptr), {size, 1, 1}, TouchedBytes::Kind::write);
+      return call.submit(std::move(command), blocking);
+    }
 
     const std::shared_ptr<void> block = allocate_host_memory(size);
     const auto start = reinterpret_cast<Address>(block.get());

@@ -35,6 +35,27 @@ void ByteSet::append_blocks(Run run) {
     runs_.push_back(run);
 }
 
+void ByteSet::add(const ByteSet& other) {
+  ByteSet sum;
+  const std::vector<Run>* const sets[] = {&runs_, &other.runs_};
+  size_t next[] = {0, 0};
+  for (Run part{}; next[0] < runs_.size() || next[1] < other.runs_.size();) {
+    part = {part.end, UINT64_MAX, 0};
+    for (const size_t side : {0, 1}) {
+      if (next[side] == sets[side]->size())
+        continue;
+      const Run& run = (*sets[side])[next[side]];
+      const bool has_begun = run.begin <= part.begin;
+      part.end = std::min(part.end, has_begun ? run.end : run.begin);
+      part.mask |= has_begun ? run.mask : 0;
+    }
+    sum.append_blocks(part);
+    for (const size_t side : {0, 1})
+      next[side] += next[side] < sets[side]->size() && (*sets[side])[next[side]].end == part.end;
+  }
+  *this = std::move(sum);
+}
+
 void ByteSet::rebase(uint64_t base) {
   for (Run& run : runs_) {
     run.begin -= base / block_size;

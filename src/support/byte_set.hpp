@@ -23,6 +23,7 @@ public:
   /// Bit i stands for the address `block * block_size + i`.
   void append_block(uint64_t block, uint64_t mask) { append_blocks({block, block + 1, mask}); }
 
+  void add(const ByteSet& other);
   /// Makes each address an offset from `base`, a multiple of block_size.
   void rebase(uint64_t base);
 

@@ -20,7 +20,7 @@ def stages(room, names, shared):
 
 
 CPU_STAGES = ["ir", "analysis", "scalar", "prepare", "widen", "plan", "emit"]
-RUNTIME_STAGES = ["device", "core", "memory", "graph", "code", "commands", "chains", "gl"]
+RUNTIME_STAGES = ["device", "core", "races", "memory", "graph", "code", "commands", "chains", "gl"]
 
 # What a folder may include besides its own files. The longest match applies.
 MAY_INCLUDE = {

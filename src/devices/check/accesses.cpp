@@ -139,10 +139,11 @@ RaceCheck race_check(const Access& access) {
 
 /// What follows an acquiring atomic may be ordered after another command's work.
 void note_touch(const Access& access) {
-  static_assert(Record::atomic_write == static_cast<int>(Touch::Kind::atomic_write));
+  static_assert(Record::atomic_write == static_cast<int>(TouchedBytes::Kind::atomic_write));
   if (access.group.plan().launch.footprint != nullptr && !access.item.acquired_global)
     access.group.touches.note(*access.region, access.group.site(access.site).line,
-                              static_cast<Touch::Kind>(access.kind), access.offset, access.size);
+                              static_cast<TouchedBytes::Kind>(access.kind), access.offset,
+                              access.size);
 }
 
 /// For all but plain writes.

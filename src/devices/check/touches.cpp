@@ -30,7 +30,7 @@ Touches::Bits* Touches::find(const Key& key) noexcept try {
   return nullptr;
 }
 
-void Touches::note(const Region& region, uint32_t line, Touch::Kind kind, uint64_t offset,
+void Touches::note(const Region& region, uint32_t line, TouchedBytes::Kind kind, uint64_t offset,
                    uint64_t size) noexcept {
   if (region.shadow == nullptr || region.is_local)
     return;
@@ -54,12 +54,14 @@ void Touches::flush(const LaunchPlan& plan) noexcept {
   try {
     for (const auto& [key, bits] : bits_) {
       const auto& [region, line, kind] = key;
-      Touch touch{
-          .kind = kind, .name = std::string(region->name), .line = plan.kernel.code.lines[line]};
+      TouchedBytes touch{.kind = kind,
+                         .base = start_of(*region),
+                         .name = std::string(region->name),
+                         .line = plan.kernel.code.lines[line]};
       for (uint64_t block = bits.first; block <= bits.last; ++block)
         touch.bytes.append_block(start_of(*region) / block_size + block, bits.masks[block]);
       if (!touch.bytes.empty())
-        plan.launch.footprint->add(std::move(touch));
+        plan.launch.footprint->add(touch);
     }
   } catch (const std::bad_alloc&) {
     report_loss(no_memory);

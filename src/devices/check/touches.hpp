@@ -10,13 +10,13 @@ class Touches {
 public:
   /// For an access that lies inside its region. `line` is in CheckCodeInfo::lines. Only call it if
   /// the launch has a footprint. Memory that is not global is left out.
-  void note(const Region& region, uint32_t line, Touch::Kind kind, uint64_t offset,
+  void note(const Region& region, uint32_t line, TouchedBytes::Kind kind, uint64_t offset,
             uint64_t size) noexcept;
   /// Comes while the regions are still bound.
   void flush(const LaunchPlan& plan) noexcept;
 
 private:
-  using Key = std::tuple<const Region*, uint32_t, Touch::Kind>;
+  using Key = std::tuple<const Region*, uint32_t, TouchedBytes::Kind>;
 
   struct Bits {
     Zeroed<uint64_t> masks; ///< From the block that holds the region's first byte

@@ -2,6 +2,7 @@
 // remain.
 #include "runtime/chains/planner.hpp"
 
+#include "artifact/finding.hpp"
 #include "runtime/chains/plans.hpp"
 #include "runtime/chains/tiling.hpp"
 #include "support/trace.hpp"
@@ -219,7 +220,7 @@ private:
 } // namespace
 
 std::unique_ptr<Planner> make_planner(Queue& queue) {
-  if (settings().fusion == FusionMode::off || settings().inspecting())
+  if (settings().fusion == FusionMode::off || settings().debug || checking())
     return nullptr;
   return std::make_unique<QueuePlanner>(queue);
 }

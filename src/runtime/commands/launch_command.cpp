@@ -5,6 +5,7 @@
 #include "runtime/commands/printf.hpp"
 #include "runtime/core/require.hpp"
 #include "runtime/graph/link.hpp"
+#include "runtime/graph/race_watch.hpp"
 #include "runtime/memory/svm.hpp"
 
 #include <cstdio>
@@ -48,6 +49,8 @@ public:
       measure();
     set_task(Launch{code_->executable.get(), range, block_, local_memory, program_->variables(), 0,
                     checking() ? note_extents(kernel) : std::span<const ArgumentExtent>()});
+    if (RaceWatch* const watch = race_watch()) [[unlikely]]
+      ask_for_footprint(*watch, std::get<Launch>(task()));
   }
 
   static void* operator new(size_t size) {
@@ -134,6 +137,20 @@ private:
       extents_.push_back({argument.memory ? argument.memory->size() : argument.local_size,
                           argument.memory && (argument.memory->flags() & CL_MEM_READ_ONLY)});
     return extents_;
+  }
+
+  void ask_for_footprint(RaceWatch& watch, Launch& launch) {
+    const Size3& global = launch.range.global;
+    watch.label.name = kernel_.info().name;
+    watch.label.is_kernel = true;
+    watch.may_race = queue()->may_race(global[0] * global[1] * global[2]);
+    if (!watch.may_race)
+      return;
+    launch.footprint = &watch.footprint;
+    for (const Access& access : accesses_)
+      watch.expect_buffer(access.memory->storage(), access.location);
+    if (launch.program_variables != 0)
+      watch.expect_buffer(program_->variables_block().storage(), queue()->location());
   }
 
   /// Returns the size of the dynamic local memory.

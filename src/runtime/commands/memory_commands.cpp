@@ -1,6 +1,7 @@
 #include "runtime/commands/memory_commands.hpp"
 
 #include "runtime/core/require.hpp"
+#include "runtime/graph/race_watch.hpp"
 
 #include <algorithm>
 #include <cstring>
@@ -73,7 +74,31 @@ private:
   std::function<void()> action_;
 };
 
+Ref<Command> make_copy(Queue& queue, cl_command_type type, const Region& to, const Region& from,
+                       Size3 extent) {
+  const Location location = queue.location();
+  if (from.memory && !to.memory && location != host_location)
+    return make<ReadCommand>(queue, type, to, from, extent);
+
+  Ref<Command> command = make<Command>(queue, type);
+  const Place source = place_of(*command, from, extent, Use::read, location);
+  const Place target = place_of(*command, to, extent, use_for_writing(to, extent), location);
+  // Applications read a CL_MEM_USE_HOST_PTR buffer into its own host memory.
+  const bool onto_itself = target.address == source.address &&
+                           target.on_device == source.on_device && to.row_pitch == from.row_pitch &&
+                           to.slice_pitch == from.slice_pitch;
+  if (!onto_itself)
+    command->set_task(Copy{target, source, extent});
+  return command;
+}
+
 } // namespace
+
+void note_touch(Command& command, const Region& region, Size3 extent, TouchedBytes::Kind kind) {
+  if (RaceWatch* const watch = command.race_watch(); watch && !is_empty(extent)) [[unlikely]]
+    watch->touch(region.memory,
+                 {{region.start, false, region.row_pitch, region.slice_pitch}, extent}, kind);
+}
 
 void initialise(Memory& memory, Place from, Size3 extent) {
   Context& context = memory.context();
@@ -101,19 +126,9 @@ Ref<Command> copy_command(Queue& queue, cl_command_type type, const Region& to, 
                           Size3 extent) {
   if (is_empty(extent))
     return make<Command>(queue, type);
-  const Location location = queue.location();
-  if (from.memory && !to.memory && location != host_location)
-    return make<ReadCommand>(queue, type, to, from, extent);
-
-  Ref<Command> command = make<Command>(queue, type);
-  const Place source = place_of(*command, from, extent, Use::read, location);
-  const Place target = place_of(*command, to, extent, use_for_writing(to, extent), location);
-  // Applications read a CL_MEM_USE_HOST_PTR buffer into its own host memory.
-  const bool onto_itself = target.address == source.address &&
-                           target.on_device == source.on_device && to.row_pitch == from.row_pitch &&
-                           to.slice_pitch == from.slice_pitch;
-  if (!onto_itself)
-    command->set_task(Copy{target, source, extent});
+  Ref<Command> command = make_copy(queue, type, to, from, extent);
+  note_touch(*command, from, extent, TouchedBytes::Kind::read);
+  note_touch(*command, to, extent, TouchedBytes::Kind::write);
   return command;
 }
 
@@ -127,6 +142,7 @@ Ref<Command> fill_command(Queue& queue, cl_command_type type, const Region& to, 
             .pattern_size = static_cast<uint32_t>(pattern.size())};
   std::ranges::copy(pattern, fill.pattern.begin());
   command->set_task(fill);
+  note_touch(*command, to, extent, TouchedBytes::Kind::write);
   return command;
 }
 
@@ -137,6 +153,8 @@ Ref<Command> map_command(Queue& queue, cl_command_type type, const Region& regio
       flags & CL_MAP_WRITE_INVALIDATE_REGION ? use_for_writing(region, extent) : Use::read;
   pointer = reinterpret_cast<void*>(place_of(*command, region, extent, use, host_location).address);
   region.memory->add_mapping({pointer, region.span(extent), flags != CL_MAP_READ});
+  note_touch(*command, region, extent,
+             flags == CL_MAP_READ ? TouchedBytes::Kind::read : TouchedBytes::Kind::write);
   return command;
 }
 
@@ -144,6 +162,10 @@ Ref<Command> unmap_command(Queue& queue, Memory& memory, const Memory::Mapping& 
   Ref<Command> command = make<Command>(queue, CL_COMMAND_UNMAP_MEM_OBJECT);
   if (mapping.writes)
     command->use(memory, mapping.bytes, Use::overwrite, host_location);
+  // An image's mapping takes in the bytes between its rows.
+  if (mapping.writes && !memory.image)
+    note_touch(*command, {&memory, mapping.bytes.begin}, {mapping.bytes.size(), 1, 1},
+               TouchedBytes::Kind::write);
   return command;
 }
 

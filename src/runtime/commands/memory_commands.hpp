@@ -1,6 +1,7 @@
 // Commands that move bytes. Buffers, rectangles, images and SVM all come down to these.
 #pragma once
 
+#include "runtime/device/footprint.hpp"
 #include "runtime/graph/queue.hpp"
 
 namespace weft {
@@ -19,6 +20,9 @@ struct Region {
 };
 
 // An extent is in bytes, rows and slices.
+
+/// Tells `weft check` what a command uses. The commands that are made below have done so.
+void note_touch(Command& command, const Region& region, Size3 extent, TouchedBytes::Kind kind);
 
 /// Gives new storage its first content, at once.
 void initialise(Memory& memory, Place from, Size3 extent);

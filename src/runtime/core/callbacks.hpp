@@ -23,6 +23,8 @@ public:
     callbacks_.push_back(std::move(callback));
   }
 
+  bool empty() const { return callbacks_.empty(); }
+
   /// The latest first, as the specification asks.
   void run() {
     for (; !callbacks_.empty(); callbacks_.pop_back())

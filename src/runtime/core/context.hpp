@@ -13,6 +13,9 @@ constexpr Location host_location = 0;
 class GlContext;
 class Queue;
 class SvmAllocations;
+namespace races {
+class Order;
+}
 
 class Context : public Object<_cl_context, Tag::context> {
 public:
@@ -43,8 +46,9 @@ public:
   /// Unsettled user events and native kernels: the events that may be waiting for the application.
   std::atomic<uint32_t> gates = 0;
   const std::shared_ptr<SvmAllocations> svm;
-  std::shared_ptr<GlContext> gl; ///< Null unless it shares objects with OpenGL
-  Ref<DeviceHandle> gl_device;   ///< The one of its devices that OpenGL draws on, if any
+  std::shared_ptr<races::Order> order; ///< Null unless `weft check` looks for races
+  std::shared_ptr<GlContext> gl;       ///< Null unless it shares objects with OpenGL
+  Ref<DeviceHandle> gl_device;         ///< The one of its devices that OpenGL draws on, if any
   DestructorCallbacks destructor_callbacks;
 
 private:

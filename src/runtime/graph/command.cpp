@@ -3,6 +3,7 @@
 #include "runtime/core/require.hpp"
 #include "runtime/graph/link.hpp"
 #include "runtime/graph/queue.hpp"
+#include "runtime/graph/race_watch.hpp"
 #include "runtime/graph/ready_list.hpp"
 #include "runtime/graph/transfer.hpp"
 #include "runtime/memory/mapped_regions.hpp"
@@ -45,6 +46,10 @@ Command::Command(Queue& queue, cl_command_type type)
   timed = profiled() || tracing();
   if (profiled())
     times_.queued = now_ns();
+  if (race_watch_) [[unlikely]] {
+    race_watch_->label.name = call_name(type);
+    race_watch_->may_race = queue.may_race(0);
+  }
 }
 
 Command::Command(Context& context, Device& device)
@@ -121,11 +126,16 @@ void Command::add_predecessor(Event& predecessor) {
   if (status < 0)
     error_ = CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST;
   if (status <= 0)
-    return;
+    return inherit_past(predecessor);
   const bool blocks = state_ == State::blocked && !follow(predecessor);
   predecessor.edges_.push_back({this, blocks});
   blockers_ += blocks;
   ++predecessors_;
+}
+
+void Command::inherit_past(const Event& settled) {
+  if (race_watch_ && settled.race_watch_) [[unlikely]]
+    context().order->follow(*race_watch_, *settled.race_watch_);
 }
 
 void Command::enter_graph(ReadyList& ready) {
@@ -247,6 +257,8 @@ bool Command::run(ReadyList& ready) {
   // It may have settled by the time that submit() returns. Later commands follow only the last one,
   // unless they name another's event.
   const Ref<Command> last(followers().empty() ? nullptr : followers().back());
+  if (context().order) [[unlikely]]
+    note_task(*this, races::Moment::before);
   const std::optional<Ticket> ticket = device().submit(*this, after_);
   if (ticket && chains_)
     publish(*ticket, ready);
@@ -260,6 +272,8 @@ void Command::started() noexcept {
 }
 
 void Command::finished(const Outcome& outcome) noexcept {
+  if (context().order) [[unlikely]]
+    note_task(*this, races::Moment::after);
   step_ = Step::settle;
   if (outcome.status < 0) {
     fault(outcome.status, outcome.message);
@@ -344,6 +358,8 @@ void Command::finish(ReadyList& ready) {
     queue()->record_fault(Error(status, "a transfer between devices failed"));
   transfers_.clear();
   const std::unique_ptr<Convoy> convoy = std::move(convoy_);
+  if (race_watch_) [[unlikely]]
+    finish_race_watch(status);
   conclude(status);
   // First, so that a release after a wait is the last one and runs destructor callbacks at once.
   accesses_.clear();
@@ -369,6 +385,16 @@ void Command::finish(ReadyList& ready) {
       follower->error_ = CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST;
     follower->finish(ready);
   }
+}
+
+void Command::finish_race_watch(cl_int status) noexcept {
+  if (status == CL_COMPLETE)
+    race_watch_->report_races(context());
+  races::Order& order = *context().order;
+  order.finish(*race_watch_, *queue()->race_state(), type() == CL_COMMAND_BARRIER);
+  // The application may get the same addresses again.
+  if (type() == CL_COMMAND_SVM_FREE)
+    order.reveal(race_watch_->past);
 }
 
 void trace_unfused(std::string_view kernel, std::string_view reason, Device& device) {

@@ -93,6 +93,7 @@ private:
   void note_success(const Outcome& outcome);
   void share_success(const Outcome& outcome);
   void finish(ReadyList& ready);
+  void finish_race_watch(cl_int status) noexcept;
   std::span<Command* const> followers() const;
   template <class Visit>
   void for_each_access(Visit visit) const;
@@ -102,6 +103,7 @@ private:
 
   // These need the graph's mutex.
   void add_predecessor(Event& predecessor);
+  void inherit_past(const Event& settled);
   void enter_graph(ReadyList& ready);
   /// The same, but it stays blocked until one more unblock(), or until its leader settles it.
   void enter_held();

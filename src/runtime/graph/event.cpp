@@ -1,17 +1,22 @@
 #include "runtime/graph/event.hpp"
 
 #include "runtime/graph/queue.hpp"
+#include "runtime/graph/race_watch.hpp"
 #include "runtime/graph/ready_list.hpp"
 
 namespace weft {
 
 Event::Event(Context& context) : context_(context), context_owner_(&context) {
+  if (context.order)
+    race_watch_ = std::make_unique<RaceWatch>();
   ++context.gates;
 }
 
 Event::Event(Context& context, Queue* queue, Device& device, cl_command_type type)
     : context_(context), context_owner_(queue ? nullptr : &context), queue_(queue),
       device_(&device), type_(type), profiled_(queue && queue->profiles()), status_(CL_QUEUED) {
+  if (context.order && queue) [[unlikely]]
+    race_watch_ = std::make_unique<RaceWatch>();
   if (is_gate())
     ++context.gates;
 }
@@ -21,6 +26,13 @@ Event::~Event() {
     --context_.gates;
   for (; !registrations_.empty(); registrations_.pop_back())
     cancel_callback();
+}
+
+cl_int Event::reveal_status() const {
+  const cl_int now = status();
+  if (race_watch_ && now <= CL_RUNNING) [[unlikely]]
+    context_.order->reveal(race_watch_->past);
+  return now;
 }
 
 cl_int Event::wait() {
@@ -33,7 +45,7 @@ cl_int Event::wait() {
       device_->assist(status_.word());
     status_.sleep();
   }
-  return status();
+  return reveal_status();
 }
 
 void Event::add_callback(cl_int trigger, Callback callback, void* user_data) {
@@ -47,6 +59,8 @@ void Event::add_callback(cl_int trigger, Callback callback, void* user_data) {
   }
   lock.unlock();
   const Ref<Event> alive(this);
+  if (trigger != CL_SUBMITTED)
+    reveal_status();
   callback(this, now < 0 ? now : trigger, user_data);
 }
 
@@ -54,6 +68,8 @@ bool Event::set_user_status(cl_int status) {
   if (user_status_set_.exchange(true))
     return false;
   const Ref<Event> alive(this);
+  if (race_watch_)
+    context_.order->set_by_host(*race_watch_);
   ReadyList ready;
   settle(status, ready);
   ready.run();
@@ -76,8 +92,10 @@ void Event::settle(cl_int status, ReadyList& ready) {
     status_.set(status);
     if (is_gate())
       --context_.gates;
-    for (const Edge& edge : edges_)
+    for (const Edge& edge : edges_) {
+      edge.dependant->inherit_past(*this);
       edge.dependant->predecessor_settled(status, edge.blocks, ready);
+    }
     edges_.clear();
     post_due_callbacks();
   }
@@ -101,6 +119,8 @@ void Event::post_due_callbacks() {
     for (const Registration& entry : registrations_)
       if (entry.trigger == trigger && due(entry))
         post_callback([event = Ref<Event>(this), entry, now] {
+          if (entry.trigger != CL_SUBMITTED)
+            event->reveal_status();
           entry.callback(event.get(), now < 0 ? now : entry.trigger, entry.user_data);
         });
   std::erase_if(registrations_, due);

@@ -9,6 +9,7 @@ namespace weft {
 
 class Command;
 class Queue;
+class RaceWatch;
 class ReadyList;
 
 /// By itself a user event. Every other event is a Command.
@@ -34,6 +35,11 @@ public:
   const Times& times() const { return times_; }
   bool profiled() const { return profiled_; }
 
+  /// Null unless `weft check` looks for races, and for Weft's own commands.
+  RaceWatch* race_watch() const { return race_watch_.get(); }
+
+  /// The status, which the application is about to learn.
+  cl_int reveal_status() const;
   /// Returns the final status.
   cl_int wait();
   void add_callback(cl_int trigger, Callback callback, void* user_data);
@@ -83,6 +89,7 @@ private:
   Status status_{CL_SUBMITTED};
   std::atomic<bool> has_callbacks_ = false;
   std::atomic<bool> user_status_set_ = false;
+  std::unique_ptr<RaceWatch> race_watch_;
 
   alignas(16) std::array<std::byte, 320> room_;
   std::pmr::monotonic_buffer_resource arena_{room_.data(), room_.size()};

@@ -3,6 +3,7 @@
 #include "runtime/core/require.hpp"
 #include "runtime/graph/flush_timer.hpp"
 #include "runtime/graph/link.hpp"
+#include "runtime/graph/race_watch.hpp"
 #include "runtime/graph/ready_list.hpp"
 #include "support/clock.hpp"
 #include "support/log.hpp"
@@ -24,6 +25,10 @@ Queue::Queue(Context& context, DeviceHandle& device, cl_command_queue_properties
              std::vector<cl_queue_properties> properties)
     : context_(&context), device_(&device), location_(context.location_of(device)), flags_(flags),
       properties_(std::move(properties)) {
+  if (context.order) {
+    race_state_ = std::make_unique<races::QueueState>();
+    context.order->open(*race_state_);
+  }
   const std::lock_guard lock(context_->graph_mutex);
   context_->queues.push_back(this);
 }
@@ -31,6 +36,8 @@ Queue::Queue(Context& context, DeviceHandle& device, cl_command_queue_properties
 Queue::~Queue() {
   if (has_held_)
     FlushTimer::instance().forget(*this);
+  if (race_state_)
+    context_->order->close(*race_state_);
   const std::lock_guard lock(context_->graph_mutex);
   std::erase(context_->queues, this);
 }
@@ -218,6 +225,8 @@ void Queue::order(Command& command, std::span<const cl_event> wait_list) {
 }
 
 void Queue::append(Command& command) {
+  if (race_state_) [[unlikely]]
+    context_->order->enqueue(*command.race_watch_, *race_state_, command.follows_all_earlier_);
   command.earlier_ = newest_;
   (newest_ ? newest_->later_ : oldest_) = &command;
   newest_ = &command;
@@ -262,6 +271,8 @@ void Queue::finish() {
     last->wait();
   for (; !others.empty(); others.pop_back())
     others.back()->wait();
+  if (race_state_) [[unlikely]]
+    context_->order->reveal(race_state_->finished);
 }
 
 void Queue::finish_users(Context& context, Interval addresses) {
@@ -276,6 +287,16 @@ void Queue::finish_users(Context& context, Interval addresses) {
   }
   for (const Ref<Command>& user : users)
     user->wait();
+  if (context.order)
+    context.order->reveal_all_finished();
+}
+
+// A lone in-order queue has no races, but programs often make another just after they have begun.
+bool Queue::may_race(uint64_t work_items) const {
+  constexpr uint64_t first_commands = 16, small_launch = 1 << 16;
+  const std::lock_guard lock(context_->graph_mutex);
+  return !is_in_order() || context_->queues.size() > 1 ||
+         (race_state_->next - race_state_->first < first_commands && work_items <= small_launch);
 }
 
 void Queue::record_fault(const Error& error) {

@@ -6,6 +6,10 @@
 
 namespace weft {
 
+namespace races {
+struct QueueState;
+}
+
 /// Adds commands to the context's graph, with the edges that the queue's order implies. Commands
 /// start as soon as they can, but for launches that may begin a chain: those are held until the
 /// chain ends, the application flushes or waits, or a moment has passed.
@@ -36,6 +40,10 @@ public:
   void finish();
   /// Waits for the commands, in any queue, that may reach these addresses through a pointer.
   static void finish_users(Context& context, Interval addresses);
+
+  /// For `weft check`: whether it is worth finding the bytes that its next command uses.
+  bool may_race(uint64_t work_items) const;
+  races::QueueState* race_state() const { return race_state_.get(); }
 
   /// Keeps a device's failure for the next blocking call, which would otherwise report success.
   void record_fault(const Error& error);
@@ -74,7 +82,8 @@ private:
   std::atomic<cl_command_queue_properties> flags_;
   std::vector<cl_queue_properties> properties_;
   std::atomic<bool> has_fault_ = false;
-  std::atomic<bool> has_held_ = false; ///< At any time
+  std::atomic<bool> has_held_ = false;            ///< At any time
+  std::unique_ptr<races::QueueState> race_state_; ///< If the context has an order
 
   // Guarded by the graph's mutex.
   Command* oldest_ = nullptr; ///< Of the unsettled commands

@@ -3,6 +3,7 @@
 #include "runtime/memory/host_memory.hpp"
 #include "runtime/memory/mapped_regions.hpp"
 #include "runtime/memory/svm.hpp"
+#include "runtime/races/order.hpp"
 
 namespace weft {
 
@@ -38,6 +39,9 @@ Memory::~Memory() {
   if (has_addresses_)
     for (const Address address : device_addresses())
       context_->svm->buffers.take(address, [&](const auto& entry) { return entry.buffer == this; });
+  // The callback tells the application that the object's commands are complete.
+  if (context_->order && !destructor_callbacks.empty())
+    context_->order->reveal_all_finished();
   destructor_callbacks.run();
 }
 

@@ -1,6 +1,8 @@
 #include "runtime/memory/storage.hpp"
 
 #include "runtime/memory/host_memory.hpp"
+#include "runtime/races/history.hpp"
+#include "runtime/races/host_sources.hpp"
 
 #include <algorithm>
 
@@ -9,9 +11,13 @@ namespace weft {
 Storage::Storage(Context& context, uint64_t size, std::shared_ptr<void> host)
     : context_(context), size_(size), host_(std::move(host)), replicas_(context.locations()) {
   replicas_[host_location].address = reinterpret_cast<Address>(host_.get());
+  if (context.order)
+    history = std::make_unique<races::History>(size);
 }
 
 Storage::~Storage() {
+  if (const Address host = replicas_[host_location].address; host && history)
+    races::note_write_to_host(host, host + size_, races::Moment::before);
   for (Location location = host_location + 1; location < replicas_.size(); ++location)
     if (const Address address = replicas_[location].address;
         address && !replicas_[location].is_borrowed)

@@ -6,6 +6,9 @@
 namespace weft {
 
 class Storage;
+namespace races {
+class History;
+}
 
 enum class Use : uint8_t {
   read,
@@ -42,6 +45,8 @@ public:
 
   /// Makes the host's copy the only one, for memory that every device reaches.
   void share_host_copy() { shared_ = true; }
+  bool is_shared() const { return shared_; }
+  uint64_t size() const { return size_; }
 
   /// Allocates the copy on first use.
   Address address(Location location);
@@ -62,6 +67,8 @@ public:
   void written(Location location, Interval bytes);
   /// Whether written() has been called since this last was.
   bool take_changed() { return changed_.exchange(false, std::memory_order_relaxed); }
+
+  std::unique_ptr<races::History> history; ///< If the context has an order
 
 private:
   using Shipments = std::vector<Courier::Shipment*>;
