@@ -33,7 +33,8 @@ protected:
     return start(on, writer, items, after);
   }
   Event get(cl_command_queue on, const After& after = {}) const {
-    set_arguments(reader, data, filled<int>(count));
+    const Buffer<int> to = filled<int>(count);
+    set_arguments(reader, data, to);
     return start(on, reader, count, after);
   }
 

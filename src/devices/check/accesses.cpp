@@ -1,6 +1,7 @@
 #include "devices/check/accesses.hpp"
 
 #include "artifact/finding_text.hpp"
+#include "devices/check/host_writes.hpp"
 #include "devices/check/races.hpp"
 
 #include <fmt/format.h>
@@ -181,7 +182,8 @@ void* read_or_update(const Access& access, const CheckSite& site) {
     return harmless_memory();
   if (Shadow* const shadow = access.region->shadow) {
     const uint64_t offset = access.region->shadow_offset + access.offset;
-    if (site.kind != SiteKind::atomic_write && !shadow->written.all(offset, access.size))
+    if (site.kind != SiteKind::atomic_write && !shadow->written.all(offset, access.size) &&
+        !host_may_have_written(*shadow, offset, access.size))
       report_access(access, Fault::uninitialised_read);
     if ((access.kind & Record::write) != 0)
       shadow->written.mark(offset, access.size);
@@ -300,8 +302,10 @@ void on_copy(CheckItem* item, uint32_t site, uint32_t object, std::byte* address
   const Access source = locate(item, site + 1, from_object, from, Record::read, size);
   if (!is_allowed(source))
     return on_fill(item, site, object, address, 0, size);
-  if (const Shadow* const shadow = source.region->shadow) {
-    if (shadow->written.none(source.region->shadow_offset + source.offset, size))
+  if (Shadow* const shadow = source.region->shadow) {
+    const uint64_t offset = source.region->shadow_offset + source.offset;
+    // The first marks what the host has written.
+    if (!host_may_have_written(*shadow, offset, size) && shadow->written.none(offset, size))
       report_access(source, Fault::uninitialised_read);
     watch_for_races(source);
   }

@@ -62,7 +62,7 @@ public:
     if (purpose == HostMemory::fast_transfer || info_.shares_host_memory)
       return nullptr;
     const std::shared_ptr<Allocation> allocation = try_allocate(size, std::nullopt);
-    allocation->shadow.written.mark_from_host(0, size);
+    runner_->memory.share_with_host(allocation);
     return {allocation->begin(),
             [this](void* begin) { runner_->memory.free(reinterpret_cast<Address>(begin)); }};
   }

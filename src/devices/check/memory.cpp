@@ -1,5 +1,6 @@
 #include "devices/check/memory.hpp"
 
+#include "devices/check/host_writes.hpp"
 #include "support/bytes.hpp"
 
 #include <cstring>
@@ -48,6 +49,23 @@ void Memory::free(Address address) noexcept {
   freed_bytes_ += allocation.size() + 2 * gap;
 }
 
+void Memory::share_with_host(const std::shared_ptr<Allocation>& allocation) {
+  expect_host_writes(allocation->shadow, {allocation->begin(), allocation->size()});
+  const std::lock_guard lock(mutex_);
+  fresh_.emplace_back(allocation, 0);
+}
+
+void Memory::notice_host_writes() {
+  constexpr unsigned first_launches = 4;
+  const std::lock_guard lock(mutex_);
+  for (auto& [shared, launches] : fresh_) {
+    if (const std::shared_ptr<Allocation> allocation = shared.lock())
+      check::notice_host_writes(allocation->shadow);
+    ++launches;
+  }
+  std::erase_if(fresh_, [](const auto& each) { return each.second == first_launches; });
+}
+
 void Memory::keep_freed_within(uint64_t bytes) {
   for (; freed_bytes_ > bytes; freed_.pop_front())
     freed_bytes_ -= allocations_.extract(freed_.front()).mapped()->size() + 2 * gap;
@@ -71,8 +89,9 @@ std::shared_ptr<Allocation> Memory::find(Address address) const {
 
 void Memory::run(const Copy& copy) const {
   const std::shared_ptr<Allocation> target = find(copy.to.address);
-  // The host's writes to shared memory are not seen, so all of it counts as written for good.
-  const std::shared_ptr<Allocation> source = copy.to.on_device ? find(copy.from.address) : nullptr;
+  // Like the rest of the host's memory, what it shares counts as written when it is copied.
+  const std::shared_ptr<Allocation> source =
+      copy.to.on_device && copy.from.on_device ? find(copy.from.address) : nullptr;
   const auto [bytes, rows, slices] = copy.extent;
   for (uint64_t slice = 0; slice < slices; ++slice)
     for (uint64_t row = 0; row < rows; ++row) {

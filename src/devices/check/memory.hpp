@@ -35,6 +35,11 @@ public:
   /// The latest allocations to be freed keep their addresses, so that a use of them is noticed.
   void free(Address address) noexcept;
 
+  /// For a new allocation that the host writes directly. Throws std::bad_alloc.
+  void share_with_host(const std::shared_ptr<Allocation>& allocation);
+  /// Comes before a launch. It only saves time: a read finds what this has not.
+  void notice_host_writes();
+
   /// The allocation that holds the address or ends at it; null if there is none.
   std::shared_ptr<Allocation> find(Address address) const;
   /// Also one that the address has only just missed.
@@ -51,6 +56,8 @@ private:
   std::map<Address, std::shared_ptr<Allocation>, std::greater<>> allocations_;
   std::deque<Address> freed_; ///< The oldest first
   uint64_t freed_bytes_ = 0;
+  /// Shared with the host, each with the launches that have seen it
+  std::vector<std::pair<std::weak_ptr<Allocation>, unsigned>> fresh_;
 };
 
 } // namespace weft::check

@@ -41,6 +41,7 @@ void Runner::carry_out(Task& task, unsigned device) {
 }
 
 void Runner::run(const Launch& launch, unsigned device) {
+  memory.notice_host_writes();
   const LaunchPlan plan = plan_launch(launch, device);
   const uint64_t threads = std::min<uint64_t>(threads_, plan.group_count());
   groups_.resize(std::max<size_t>(groups_.size(), threads));

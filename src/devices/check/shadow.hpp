@@ -6,6 +6,7 @@
 #include <cstdlib>
 #include <memory>
 #include <mutex>
+#include <span>
 
 namespace weft::check {
 
@@ -135,6 +136,7 @@ struct Shadow {
 
   WrittenBytes written;
   History history;
+  std::span<const std::byte> shared_with_host; ///< See host_writes.hpp; empty for other memory
 };
 
 } // namespace weft::check
