@@ -1,4 +1,4 @@
-file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+file(GLOB sources CONFIGURE_DEPENDS *.cpp os/*.cpp)
 add_library(weft_support STATIC ${sources})
 target_include_directories(weft_support PUBLIC "${PROJECT_SOURCE_DIR}/src")
 target_compile_definitions(weft_support PUBLIC WEFT_VERSION="${PROJECT_VERSION}")
