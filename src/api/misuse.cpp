@@ -3,11 +3,10 @@
 #include "api/command_buffer_api.hpp"
 #include "runtime/core/require.hpp"
 #include "support/loaded_libraries.hpp"
+#include "support/os/process.hpp"
 
 #include <map>
 #include <mutex>
-#include <pthread.h>
-#include <unistd.h>
 
 namespace weft {
 namespace {
@@ -132,7 +131,7 @@ struct Ledger {
 
   Ledger() {
     const auto unlock = [] { instance().mutex.unlock(); };
-    pthread_atfork([] { instance().mutex.lock(); }, unlock, unlock);
+    on_fork([] { instance().mutex.lock(); }, unlock, unlock);
   }
 
   std::mutex mutex;
@@ -140,12 +139,12 @@ struct Ledger {
 };
 
 /// A forked child that exits has leaked nothing.
-std::atomic<pid_t> counting_process = 0;
+std::atomic<uint32_t> counting_process = 0;
 
 /// This runs after the destructors of the application's static objects. A SYCL runtime keeps some
 /// objects for good, which the program cannot help.
 [[gnu::destructor]] void report_leaks() {
-  if (counting_process != getpid() || has_sycl_runtime())
+  if (counting_process != process_id() || has_sycl_runtime())
     return;
   const std::lock_guard lock(Ledger::instance().mutex);
   std::map<std::string, uint64_t> counts;
@@ -181,7 +180,7 @@ void count_reference(const Handle& handle, const char* function) noexcept {
   Ledger& ledger = Ledger::instance();
   const std::lock_guard lock(ledger.mutex);
   if (counting_process == 0)
-    counting_process = getpid();
+    counting_process = process_id();
   ++ledger.entries.try_emplace(&handle, Tag(handle.tag), function).first->second.references;
 }
 

@@ -24,6 +24,8 @@ constexpr CpuProfile without_prefetches(CpuProfile profile) {
 
 constexpr CpuProfile zen3 = without_prefetches(avx2);
 constexpr CpuProfile zen4 = without_prefetches(avx512);
+// From the instruction set alone: nothing has been timed on ARM.
+constexpr CpuProfile neon = without_prefetches({.registers = 32, .has_fma = true});
 
 } // namespace
 
@@ -39,6 +41,8 @@ const CpuProfile& profile_of(CpuFamily family) {
     return avx512;
   case CpuFamily::zen4:
     return zen4;
+  case CpuFamily::neon:
+    return neon;
   }
   return sse4;
 }

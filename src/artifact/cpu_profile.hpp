@@ -1,11 +1,11 @@
 // All that the CPU back end knows about a family of processors.
 #pragma once
 
+#include "support/arch/cpu_family.hpp"
+
 #include <cstdint>
 
 namespace weft {
-
-enum class CpuFamily : uint8_t { sse4, avx2, zen3, avx512, zen4 };
 
 struct CpuProfile {
   /// How an instruction compares with doing its lanes one by one. A slow one still wins under a

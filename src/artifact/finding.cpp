@@ -2,8 +2,8 @@
 
 #include "artifact/finding_text.hpp"
 #include "artifact/wire.hpp"
+#include "support/os/record_file.hpp"
 #include "support/per_process.hpp"
-#include "support/record_file.hpp"
 
 #include <cstdio>
 #include <cstring>

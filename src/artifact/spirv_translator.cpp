@@ -1,6 +1,6 @@
 #include "artifact/spirv_translator.hpp"
 
-#include "support/installation.hpp"
+#include "support/os/installation.hpp"
 
 namespace weft {
 namespace {

@@ -4,19 +4,18 @@
 #include "artifact/cpu_target.hpp"
 #include "artifact/ptx_target.hpp"
 #include "cli/commands.hpp"
-#include "cli/output_file.hpp"
 #include "cli/streams.hpp"
 #include "cli/text.hpp"
 #include "runtime/code/build/builder.hpp"
 #include "support/digest.hpp"
-#include "support/files.hpp"
+#include "support/os/files.hpp"
+#include "support/os/output_file.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <charconv>
 #include <set>
-#include <unistd.h>
 #include <utility>
 
 namespace weft::cli {
@@ -71,7 +70,8 @@ std::string join_options(const Words& words) {
 
 Bytes read_source(const std::string& file) {
   try {
-    return file == "-" ? read_all(STDIN_FILENO, max_source_size) : read_file(file, max_source_size);
+    return file == "-" ? read_all(standard_input, max_source_size)
+                       : read_file(file, max_source_size);
   } catch (const std::system_error& error) {
     if (error.code() != std::errc::file_too_large)
       throw;
@@ -151,7 +151,7 @@ int build(const BuildArguments& arguments) {
   const std::string emit =
       arguments.emit.empty() && !arguments.output.empty() ? "binary" : arguments.emit;
   const bool to_stdout = !emit.empty() && (arguments.output.empty() || arguments.output == "-");
-  if (to_stdout && emit == "binary" && isatty(STDOUT_FILENO) != 0)
+  if (to_stdout && emit == "binary" && is_terminal(standard_output))
     throw std::runtime_error("a binary is not written to a terminal; name a file with -o");
   if (std::error_code ignored; fs::equivalent(arguments.file, arguments.output, ignored))
     throw std::runtime_error(fmt::format("-o would overwrite the source '{}'", arguments.file));

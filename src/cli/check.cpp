@@ -2,11 +2,11 @@
 #include "artifact/finding_text.hpp"
 #include "cli/commands.hpp"
 #include "cli/launch.hpp"
-#include "cli/output_file.hpp"
 #include "cli/raw_record.hpp"
 #include "cli/streams.hpp"
 #include "cli/text.hpp"
-#include "support/files.hpp"
+#include "support/os/files.hpp"
+#include "support/os/output_file.hpp"
 
 #include <nlohmann/json.hpp>
 
@@ -20,7 +20,7 @@ using Json = nlohmann::ordered_json;
 
 /// PyOpenCL would otherwise load binaries that it made without source, names or variables.
 void make_programs_build_from_source() {
-  setenv("PYOPENCL_NO_CACHE", "1", 1);
+  set_variable("PYOPENCL_NO_CACHE", "1");
 }
 
 Words under_gdb(const Words& commands, const Words& program) {
@@ -75,7 +75,7 @@ Json to_json(const Finding& finding) {
 int debug(const Words& program) {
   select_weft();
   make_programs_build_from_source();
-  setenv("WEFT_DEBUG", "1", 1);
+  set_variable("WEFT_DEBUG", "1");
   return replace_with(under_gdb({}, program));
 }
 
@@ -86,7 +86,7 @@ int check(const CheckArguments& arguments, const Words& program) {
   if (!arguments.json.empty())
     json_file.emplace(arguments.json);
   const RawRecord record("WEFT_CHECK");
-  setenv("WEFT_DEBUG", arguments.stop ? "1" : "0", 1);
+  set_variable("WEFT_DEBUG", arguments.stop ? "1" : "0");
 
   const int status = run_to_end(arguments.stop ? under_gdb({"run"}, program) : program);
   std::vector<Finding> findings;

@@ -2,7 +2,7 @@
 #include "cli/platform.hpp"
 #include "cli/streams.hpp"
 #include "cli/text.hpp"
-#include "support/installation.hpp"
+#include "support/os/installation.hpp"
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>

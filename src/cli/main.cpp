@@ -1,6 +1,7 @@
 #include "cli/commands.hpp"
 #include "cli/streams.hpp"
-#include "support/limits.hpp"
+#include "support/os/limits.hpp"
+#include "support/os/process.hpp"
 
 #include <CLI/CLI.hpp>
 
@@ -120,7 +121,7 @@ int dispatch(int argc, char** argv) {
 } // namespace weft::cli
 
 int main(int argc, char** argv) {
-  weft::cli::survive_failed_writes();
+  weft::survive_failed_writes();
   int status = 0;
   try {
     status = weft::cli::dispatch(argc, argv);

@@ -1,11 +1,10 @@
 #include "cli/platform.hpp"
 
-#include "support/installation.hpp"
-#include "support/limits.hpp"
+#include "support/os/installation.hpp"
+#include "support/os/libraries.hpp"
+#include "support/os/limits.hpp"
 
 #include <fmt/format.h>
-
-#include <dlfcn.h>
 
 namespace weft::cli {
 namespace {
@@ -47,11 +46,10 @@ std::string Platform::text(cl_device_id device, cl_device_info query) const {
 }
 
 std::vector<Platform> load_driver(const std::string& library) {
-  void* const handle = dlopen(library.c_str(), RTLD_LAZY | RTLD_LOCAL);
-  if (handle == nullptr)
-    throw std::runtime_error(dlerror() + note_on_memory_limit());
-  const auto find =
-      reinterpret_cast<void* (*)(const char*)>(dlsym(handle, "clGetExtensionFunctionAddress"));
+  const Library driver(library.c_str(), Library::Load::lazily);
+  if (!driver)
+    throw std::runtime_error(Library::last_error() + note_on_memory_limit());
+  const auto find = driver.find<void* (*)(const char*)>("clGetExtensionFunctionAddress");
   const auto list = reinterpret_cast<clIcdGetPlatformIDsKHR_fn>(
       find != nullptr ? find("clIcdGetPlatformIDsKHR") : nullptr);
   if (list == nullptr)

@@ -1,11 +1,11 @@
 #include "cli/raw_record.hpp"
 
-#include "support/files.hpp"
-#include "support/record_file.hpp"
-#include "support/scratch.hpp"
+#include "support/os/files.hpp"
+#include "support/os/process.hpp"
+#include "support/os/record_file.hpp"
+#include "support/os/scratch.hpp"
 
 #include <algorithm>
-#include <fcntl.h>
 
 namespace weft::cli {
 
@@ -13,23 +13,24 @@ namespace fs = std::filesystem;
 
 RawRecord::RawRecord(const char* variable) {
   add(memory_file(RecordFile::memory_name));
-  setenv(variable, paths_.front().c_str(), 1);
+  set_variable(variable, paths_.front());
   const std::string spare_variable = std::string(variable) + RecordFile::spare_suffix;
   try {
     spare_ = in_scratch_directory([&](const fs::path& folder) {
-      std::string name = folder / "record-XXXXXX";
-      add(moved_out_of_the_way(mkostemp(name.data(), O_CLOEXEC)));
+      std::string name = folder / "record-";
+      add(make_unique_file(name));
       return name;
     });
-    setenv(spare_variable.c_str(), spare_.c_str(), 1);
+    set_variable(spare_variable, spare_);
   } catch (const std::runtime_error&) {
     // Few programs need it, and those say so.
-    unsetenv(spare_variable.c_str());
+    unset_variable(spare_variable);
   }
 }
 
 RawRecord::~RawRecord() {
-  unlink(spare_.c_str());
+  std::error_code ignored;
+  fs::remove(spare_, ignored);
 }
 
 void RawRecord::add(Descriptor file) {

@@ -1,8 +1,6 @@
 #include "cli/streams.hpp"
 
-#include "support/files.hpp"
-
-#include <csignal>
+#include "support/os/files.hpp"
 
 namespace weft::cli {
 namespace {
@@ -10,13 +8,6 @@ namespace {
 int first_error = 0;
 
 } // namespace
-
-void survive_failed_writes() {
-  // Unlike SIG_IGN, a handler ends at exec, so a program inherits what this one did.
-  for (const int number : {SIGPIPE, SIGXFSZ})
-    if (std::signal(number, [](int) {}) == SIG_IGN)
-      std::signal(number, SIG_IGN);
-}
 
 void write_stream(std::FILE* stream, std::string_view text) {
   const bool written =

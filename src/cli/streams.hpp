@@ -8,9 +8,6 @@
 
 namespace weft::cli {
 
-/// Turns the signals of a closed pipe and of `ulimit -f` into failed writes, in this process alone.
-void survive_failed_writes();
-
 void write_stream(std::FILE* stream, std::string_view text);
 
 template <class... Arguments>

@@ -50,4 +50,9 @@ target_link_libraries(weft_compiler_serve PUBLIC weft_compiler_frontend weft_com
                                                  weft_compiler_check weft_compiler_ptx weft_builtins)
 weft_compile_with_llvm(weft_compiler_serve)
 
+# A program chooses the architecture that it compiles for by linking this, or another in its place.
+add_library(weft_compiler_target OBJECT target/${CMAKE_SYSTEM_PROCESSOR}.cpp
+                                        target/system_libraries.cpp)
+target_link_libraries(weft_compiler_target PUBLIC weft_compiler_common)
+
 add_subdirectory(process)

@@ -1,5 +1,5 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp os/*.cpp)
-add_library(weft_support STATIC ${sources})
+add_library(weft_support STATIC ${sources} arch/${CMAKE_SYSTEM_PROCESSOR}.cpp)
 target_include_directories(weft_support PUBLIC "${PROJECT_SOURCE_DIR}/src")
 target_compile_definitions(weft_support PUBLIC WEFT_VERSION="${PROJECT_VERSION}")
 target_link_libraries(weft_support PUBLIC fmt::fmt-header-only Threads::Threads ${CMAKE_DL_LIBS})

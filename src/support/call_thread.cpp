@@ -1,22 +1,20 @@
 #include "support/call_thread.hpp"
 
-#include "support/thread.hpp"
-
 namespace weft {
 
 CallThread::CallThread(const char* name, size_t stack_bytes)
     : thread_(start_joinable_thread(name, stack_bytes, [this] { serve(); })) {}
 
 CallThread::~CallThread() {
-  if (getpid() != process_)
+  if (process_id() != process_)
     return;
   state_ = State::ending;
   state_.notify_all();
-  pthread_join(thread_, nullptr);
+  join_thread(thread_);
 }
 
 void CallThread::call(const std::function<void()>& job) {
-  if (getpid() != process_)
+  if (process_id() != process_)
     throw std::runtime_error("this cannot be done in a forked process");
   const std::lock_guard lock(calling_);
   task_ = std::packaged_task<void()>(std::cref(job));

@@ -1,7 +1,7 @@
 #pragma once
 
-#include <pthread.h>
-#include <unistd.h>
+#include "support/os/process.hpp"
+#include "support/os/thread.hpp"
 
 #include <atomic>
 #include <functional>
@@ -27,11 +27,11 @@ private:
 
   void serve();
 
-  const pid_t process_ = getpid();
+  const uint32_t process_ = process_id();
   std::mutex calling_;
   std::atomic<State> state_ = State::idle;
   std::packaged_task<void()> task_;
-  pthread_t thread_;
+  ThreadHandle thread_;
 };
 
 } // namespace weft

@@ -1,6 +1,6 @@
 #include "support/per_process.hpp"
 
-#include <pthread.h>
+#include "support/os/process.hpp"
 
 namespace weft {
 namespace {
@@ -8,7 +8,7 @@ namespace {
 uint32_t generation = 0;
 
 [[gnu::constructor]] void count_forks() {
-  pthread_atfork(nullptr, nullptr, [] { ++generation; });
+  on_fork(nullptr, nullptr, [] { ++generation; });
 }
 
 } // namespace

@@ -1,6 +1,6 @@
 #include "support/serial_thread.hpp"
 
-#include "support/thread.hpp"
+#include "support/os/thread.hpp"
 
 #include <utility>
 

@@ -1,5 +1,7 @@
 #include "support/settings.hpp"
 
+#include "support/os/process.hpp"
+
 #include <fmt/format.h>
 
 #include <algorithm>
@@ -74,7 +76,7 @@ bool parse_path(string_view text, fs::path& result) {
 
 /// A set-user-ID program must not let its caller choose files.
 string_view variable(const char* name) {
-  const char* const value = secure_getenv(name);
+  const char* const value = trusted_variable(name);
   return value != nullptr ? value : "";
 }
 

@@ -1,7 +1,9 @@
 #include "support/trace.hpp"
 
+#include "support/os/process.hpp"
+#include "support/os/record_file.hpp"
+#include "support/os/thread.hpp"
 #include "support/per_process.hpp"
-#include "support/record_file.hpp"
 
 #include <cstdio>
 
@@ -13,8 +15,8 @@ void trace(const Span& span) noexcept try {
   const SpanRecord record{.start_ns = span.start_ns,
                           .end_ns = span.end_ns,
                           .bytes = span.bytes,
-                          .process = static_cast<uint32_t>(getpid()),
-                          .thread = static_cast<uint32_t>(gettid()),
+                          .process = process_id(),
+                          .thread = thread_id(),
                           .name_size = static_cast<uint32_t>(span.name.size()),
                           .device_size = static_cast<uint16_t>(span.device.size()),
                           .kind = static_cast<uint16_t>(span.kind)};

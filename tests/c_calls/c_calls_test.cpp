@@ -84,6 +84,27 @@ TEST_P(EachKind, PassesValuesOfEveryShape) {
   EXPECT_EQ(read(out), expected);
 }
 
+TEST_P(EachKind, PassesStructsWhoseMembersAreAlike) {
+  const auto out = filled<double>(4);
+  run(linked(R"(
+    typedef struct { double first, others[2]; } Triple;
+    typedef struct { float4 rows[4]; } Matrix;
+    Triple rotate_triple(Triple from);
+    Matrix add_last_row(Matrix to, Matrix from);
+    kernel void k(global double* out) {
+      Triple triple = rotate_triple((Triple){1, {2, 3}});
+      out[0] = triple.first;
+      out[1] = triple.others[1];
+      Matrix to = {{(float4)1, (float4)2, (float4)3, (float4)4}}, from = to;
+      from.rows[3].z = 40;
+      to = add_last_row(to, from);
+      out[2] = to.rows[1].z;
+      out[3] = to.rows[3].w;
+    })"),
+      {1}, {}, out);
+  EXPECT_EQ(read(out), (std::vector<double>{3, 2, 42, 4}));
+}
+
 TEST_P(EachKind, PassesPointersToEverySpace) {
   for (const std::string space : {"private", "local", "global"}) {
     const auto out = filled<int>(64), spare = filled<int>(64);

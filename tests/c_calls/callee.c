@@ -18,6 +18,15 @@ typedef struct {
 
 typedef float Four __attribute__((vector_size(16)));
 
+/// ARM passes these two in vector registers, although they are large.
+typedef struct {
+  double first, others[2];
+} Triple;
+
+typedef struct {
+  Four rows[4];
+} Matrix;
+
 int version(void) {
   return VERSION;
 }
@@ -41,6 +50,15 @@ Large reverse(Large from) {
 
 Four square(Four x) {
   return x * x;
+}
+
+Triple rotate_triple(Triple from) {
+  return (Triple){from.others[1], {from.first, from.others[0]}};
+}
+
+Matrix add_last_row(Matrix to, Matrix from) {
+  to.rows[1] += from.rows[3];
+  return to;
 }
 
 /// More than the registers hold.

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "artifact/channel.hpp"
-#include "support/files.hpp"
+#include "support/os/files.hpp"
 
 #include <set>
 

@@ -5,8 +5,8 @@
 #include "runtime/code/build/builder.hpp"
 #include "runtime/code/build/compiler_pool.hpp"
 #include "scratch.hpp"
-#include "support/descriptor.hpp"
-#include "support/files.hpp"
+#include "support/os/descriptor.hpp"
+#include "support/os/files.hpp"
 
 #include <gmock/gmock.h>
 

@@ -1,4 +1,4 @@
-#include "support/files.hpp"
+#include "support/os/files.hpp"
 #include "support/settings.hpp"
 
 #include <gmock/gmock.h>

@@ -4,7 +4,7 @@
 #include "scratch.hpp"
 #include "support/digest.hpp"
 #include "support/error.hpp"
-#include "support/files.hpp"
+#include "support/os/files.hpp"
 
 #include <CL/cl.h>
 #include <gmock/gmock.h>

@@ -1,4 +1,5 @@
-"""No #include crosses a wall between the rooms of the source tree."""
+"""No #include crosses a wall between the rooms of the source tree, and only the layers that are
+meant to know the operating system or the processor."""
 
 import os
 import re
@@ -10,7 +11,7 @@ ROOT = Path(__file__).resolve().parents[2]
 BASE = ["artifact/", "support/"]
 LLVM = ["llvm/", "llvm-c/", "lld/"]
 DEVICE = ["runtime/device/", *BASE]
-BACK_END = ["compiler/common/", *LLVM, *BASE]
+BACK_END = ["compiler/common/", "compiler/target/", *LLVM, *BASE]
 
 
 def stages(room, names, shared):
@@ -31,12 +32,13 @@ MAY_INCLUDE = {
     "src/compiler/": ["clang/", *LLVM, *BASE],
     "src/compiler/chains/": BACK_END,
     "src/compiler/check/": ["compiler/cpu/", *BACK_END],
-    "src/compiler/common/": ["builtins/embedded.hpp", *LLVM, *BASE],
+    "src/compiler/common/": ["builtins/embedded.hpp", "compiler/target/", *LLVM, *BASE],
     "src/compiler/cpu/": BACK_END,
     **stages("compiler/cpu/", CPU_STAGES, BACK_END),
     "src/compiler/frontend/": ["builtins/embedded.hpp", "clang/", *BACK_END],
     "src/compiler/process/": ["compiler/serve.hpp", "llvm/Support/", "llvm/Plugins/", *BASE],
     "src/compiler/ptx/": BACK_END,
+    "src/compiler/target/": ["compiler/common/compile_error.hpp", *LLVM, *BASE],
     "src/devices/": DEVICE,
     "src/devices/check/": ["devices/cpu/host.hpp", *DEVICE],
     "src/devices/cpu/": DEVICE,
@@ -60,12 +62,55 @@ def is_allowed(file, included):
     return not included.startswith(GUARDED) or included.startswith((own, *MAY_INCLUDE[room]))
 
 
-def includes():
-    for top in ("src", "include", "examples"):
+def sources(*tops):
+    for top in tops:
         for path in sorted((ROOT / top).rglob("*")):
             if path.suffix in (".c", ".cl", ".cpp", ".h", ".hpp", ".inc"):
-                for name in re.findall(r'^\s*#\s*include\s*["<](.+?)[">]', path.read_text(), re.M):
-                    yield str(path.relative_to(ROOT)), name
+                yield str(path.relative_to(ROOT)), path.read_text()
+
+
+def included_by(text):
+    return re.findall(r'^\s*#\s*include\s*["<](.+?)[">]', text, re.M)
+
+
+def includes():
+    for file, text in sources("src", "include", "examples"):
+        for name in included_by(text):
+            yield file, name
+
+
+# The built-ins are compiled for no system, with headers of their own.
+KNOW_THE_SYSTEM = ("src/support/os/", "src/support/arch/", "src/builtins/")
+KNOW_THE_PROCESSOR = ("src/support/arch/", "src/compiler/target/")
+
+PORTABLE_LIBRARIES = (
+    *("CL/", "CLI/", "EGL/", "GL/", "cereal/", "fmt/", "nlohmann/", "spirv/", "spirv-tools/"),
+    *("cxxabi.h", "xxhash.h", *GUARDED),
+)
+PROCESSOR_WORDS = re.compile(
+    r"x86|amd64|aarch64|\w*intrin\.h|\barm_\w+\.h|\b_mm\d*_|__builtin_(?:cpu|ia32|arm)_|__AVX|__SSE"
+    r"|__ARM_|gnu::target",
+    re.I,
+)
+
+
+def system_headers(text):
+    """Those that are neither standard C++, nor Weft's, nor of a library that every system has."""
+    return [
+        name
+        for name in included_by(text)
+        if name in ("csignal", "support/os/signal_mask.hpp")
+        or ("." in name and not name.startswith(PORTABLE_LIBRARIES))
+    ]
+
+
+def processor_words(text):
+    return PROCESSOR_WORDS.findall(re.sub(r"//.*", "", text))
+
+
+def found_outside(layers, find):
+    found = {file: find(text) for file, text in sources("src") if not file.startswith(layers)}
+    return {file: words for file, words in found.items() if words}
 
 
 class Walls(unittest.TestCase):
@@ -84,10 +129,26 @@ class Walls(unittest.TestCase):
             ("src/compiler/cpu/widen/widen.cpp", "compiler/cpu/emit/machine.hpp"),
             ("src/runtime/memory/storage.cpp", "runtime/graph/command.hpp"),
             ("src/support/log.cpp", "artifact/code.hpp"),
-            ("examples/simple.cpp", "support/files.hpp"),
+            ("examples/simple.cpp", "support/os/files.hpp"),
         ]:
             with self.subTest(file=file, included=included):
                 self.assertFalse(is_allowed(file, included))
+
+
+class Layers(unittest.TestCase):
+    def test_system_headers_stay_in_theirs(self):
+        self.assertEqual(found_outside(KNOW_THE_SYSTEM, system_headers), {})
+
+    def test_architectures_stay_in_theirs(self):
+        self.assertEqual(found_outside(KNOW_THE_PROCESSOR, processor_words), {})
+
+    def test_a_system_header_is_noticed(self):
+        for name in ["unistd.h", "sys/mman.h", "linux/futex.h", "windows.h", "csignal"]:
+            self.assertEqual(system_headers(f"#include <vector>\n#include <{name}>"), [name])
+
+    def test_an_architecture_is_noticed(self):
+        for line in ["#ifdef __x86_64__", "_mm_pause();", "LLVMInitializeAArch64Target();"]:
+            self.assertTrue(processor_words(line), line)
 
 
 if __name__ == "__main__":

@@ -7,14 +7,14 @@
 #include "runtime/code/build/cache.hpp"
 #include "runtime/code/build/compiler_pool.hpp"
 #include "support/clock.hpp"
-#include "support/files.hpp"
-#include "support/installation.hpp"
+#include "support/os/files.hpp"
+#include "support/os/installation.hpp"
+#include "support/os/process.hpp"
 #include "support/settings.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <unistd.h>
 
 namespace weft::cli {
 namespace {
@@ -53,7 +53,7 @@ void examine_cache(Findings& findings) {
     if (folder.empty())
       throw std::runtime_error("there is no folder, because HOME is not set");
     make_private_directories(folder);
-    const std::filesystem::path trial = folder / fmt::format("weft-doctor-{}", getpid());
+    const std::filesystem::path trial = folder / fmt::format("weft-doctor-{}", process_id());
     replace_file(trial, Bytes(64 << 10, '\0'));
     std::filesystem::remove(trial);
     const Cache::Usage usage = Cache(folder, settings().cache_size).usage();

@@ -1,6 +1,7 @@
 #pragma once
 
-#include <functional>
+#include "support/os/children.hpp"
+
 #include <string>
 #include <string_view>
 
@@ -21,14 +22,6 @@ private:
   bool started_ = false;
   unsigned problems_ = 0;
 };
-
-struct ProbeResult {
-  bool succeeded = false;
-  std::string text; ///< What the probe returned, or how it failed
-};
-
-/// Runs `body` in a child process, so that a driver that throws, crashes or hangs does no harm.
-ProbeResult probe(const std::function<std::string()>& body);
 
 void examine_loader(Findings& findings);
 void examine_drivers(Findings& findings);

@@ -3,14 +3,13 @@
 #include "cli/doctor/findings.hpp"
 #include "cli/platform.hpp"
 #include "cli/text.hpp"
-#include "support/files.hpp"
-#include "support/installation.hpp"
+#include "support/os/files.hpp"
+#include "support/os/installation.hpp"
+#include "support/os/libraries.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <dlfcn.h>
-#include <link.h>
 #include <set>
 
 namespace weft::cli {
@@ -25,22 +24,19 @@ std::string variable(const char* name) {
   return value != nullptr ? value : "";
 }
 
-void* open_loader() {
-  void* const loader = dlopen("libOpenCL.so.1", RTLD_LAZY);
-  if (loader == nullptr)
-    throw std::runtime_error(dlerror());
+Library open_loader() {
+  const Library loader("libOpenCL.so.1", Library::Load::lazily);
+  if (!loader)
+    throw std::runtime_error(Library::last_error());
   return loader;
 }
 
 std::string loader_path() {
-  link_map* object = nullptr;
-  dlinfo(open_loader(), RTLD_DI_LINKMAP, static_cast<void*>(&object));
-  return fs::canonical(object->l_name);
+  return fs::canonical(open_loader().path());
 }
 
 std::string platforms_of_loader() {
-  const auto list =
-      reinterpret_cast<decltype(&clGetPlatformIDs)>(dlsym(open_loader(), "clGetPlatformIDs"));
+  const auto list = open_loader().find<decltype(&clGetPlatformIDs)>("clGetPlatformIDs");
   if (list == nullptr)
     throw std::runtime_error("it has no clGetPlatformIDs");
   cl_uint count = 0;

@@ -1,11 +1,10 @@
 #include "artifact/ptx_target.hpp"
 #include "cli/doctor/findings.hpp"
-#include "support/files.hpp"
+#include "support/os/files.hpp"
+#include "support/os/libraries.hpp"
 #include "support/settings.hpp"
 
 #include <fmt/format.h>
-
-#include <dlfcn.h>
 
 namespace weft::cli {
 namespace {
@@ -23,23 +22,23 @@ bool has_card_on_bus() {
   return false;
 }
 
-void* open_driver() {
-  void* const driver = dlopen(driver_library, RTLD_LAZY);
-  if (driver == nullptr)
-    throw std::runtime_error(dlerror());
+Library open_driver() {
+  const Library driver(driver_library, Library::Load::lazily);
+  if (!driver)
+    throw std::runtime_error(Library::last_error());
   return driver;
 }
 
 /// Every parameter of the functions used here is an int, an enum or a pointer.
 template <class... Arguments>
-void call(void* driver, const char* name, Arguments... arguments) {
-  const auto function = reinterpret_cast<int (*)(Arguments...)>(dlsym(driver, name));
+void call(Library driver, const char* name, Arguments... arguments) {
+  const auto function = driver.find<int (*)(Arguments...)>(name);
   if (function == nullptr)
     throw std::runtime_error(fmt::format("{} has no {}", driver_library, name));
   if (const int status = function(arguments...); status != 0) {
     const char* text = nullptr;
-    if (void* const describe = dlsym(driver, "cuGetErrorString"))
-      reinterpret_cast<int (*)(int, const char**)>(describe)(status, &text);
+    if (const auto describe = driver.find<int (*)(int, const char**)>("cuGetErrorString"))
+      describe(status, &text);
     throw std::runtime_error(fmt::format("{} failed with error {} ({})", name, status,
                                          text != nullptr ? text : "unknown"));
   }
@@ -50,7 +49,7 @@ std::string version_text(unsigned version) {
 }
 
 std::string count_cards() {
-  void* const driver = open_driver();
+  const Library driver = open_driver();
   int count = 0;
   call(driver, "cuInit", 0);
   call(driver, "cuDeviceGetCount", &count);
@@ -60,7 +59,7 @@ std::string count_cards() {
 std::string describe_card(int ordinal) {
   constexpr int capability_major = 75;
   constexpr int capability_minor = 76;
-  void* const driver = open_driver();
+  const Library driver = open_driver();
   int card = 0, major = 0, minor = 0, version = 0;
   char name[256] = "";
   call(driver, "cuInit", 0);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "cli/output_file.hpp"
+#include "support/os/output_file.hpp"
 #include "support/trace.hpp"
 
 #include <filesystem>

@@ -1,11 +1,12 @@
 #include "cli/commands.hpp"
 #include "cli/launch.hpp"
-#include "cli/output_file.hpp"
 #include "cli/raw_record.hpp"
 #include "cli/streams.hpp"
 #include "cli/trace/recording.hpp"
-#include "support/files.hpp"
-#include "support/scratch.hpp"
+#include "support/os/files.hpp"
+#include "support/os/output_file.hpp"
+#include "support/os/process.hpp"
+#include "support/os/scratch.hpp"
 
 #include <fmt/format.h>
 
@@ -44,7 +45,7 @@ void read_spans(const fs::path& path, const std::function<void(const RecordedSpa
 /// So that a full disk does not cost the run.
 void rescue(const Content& timeline) try {
   const fs::path path = in_scratch_directory([&](const fs::path& folder) {
-    fs::path file = folder / fmt::format("weft-trace-{}.json", getpid());
+    fs::path file = folder / fmt::format("weft-trace-{}.json", process_id());
     OutputFile(file).write(timeline);
     return file;
   });

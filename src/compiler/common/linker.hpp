@@ -13,10 +13,7 @@ struct LinkerInput {
   Bytes content;
 };
 
-/// Links an x86-64 shared object. Throws CompileError.
+/// Links a shared object for the CPU. Throws CompileError.
 Bytes link_shared_object(const std::vector<LinkerInput>& inputs, std::vector<std::string> options);
-
-/// The paths of the libraries in which compiled C code expects to find functions.
-std::vector<std::string> system_libraries();
 
 } // namespace weft::compiler

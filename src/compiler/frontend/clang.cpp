@@ -6,6 +6,7 @@
 #include "compiler/frontend/clang_arguments.hpp"
 #include "compiler/frontend/lenience.hpp"
 #include "compiler/frontend/source_files.hpp"
+#include "compiler/target/architecture.hpp"
 
 #include <clang/AST/ASTContext.h>
 #include <clang/AST/Attr.h>
@@ -18,7 +19,6 @@
 #include <clang/Lex/Preprocessor.h>
 #include <clang/Lex/PreprocessorOptions.h>
 #include <llvm/Support/Regex.h>
-#include <llvm/Support/TargetSelect.h>
 
 namespace weft::compiler {
 
@@ -221,10 +221,7 @@ std::unique_ptr<Module> compile_c_file(LLVMContext& context, const std::string& 
 }
 
 Bytes compile_for_host(const std::string& source) {
-  LLVMInitializeX86TargetInfo();
-  LLVMInitializeX86Target();
-  LLVMInitializeX86TargetMC();
-  LLVMInitializeX86AsmPrinter();
+  cpu_architecture.initialise();
   constexpr const char* name = "/calls.c";
   const auto files = makeIntrusiveRefCnt<vfs::InMemoryFileSystem>();
   files->addFile(name, 0, MemoryBuffer::getMemBuffer(source));
@@ -232,8 +229,9 @@ Bytes compile_for_host(const std::string& source) {
   std::string log;
   clang::EmitObjAction action;
   if (!execute(action,
-               {"-triple", "x86_64-unknown-linux-gnu", "-x", "c", "-O1", "-pic-level", "2",
-                "-fno-builtin", "-relaxed-aliasing", "-funwind-tables=2"},
+               {"-triple", cpu_architecture.triple, "-target-feature", cpu_architecture.feature,
+                "-x", "c", "-O1", "-pic-level", "2", "-fno-builtin", "-relaxed-aliasing",
+                "-funwind-tables=2"},
                name, files, log, std::make_unique<raw_svector_ostream>(object)))
     throw CompileError("internal error: cannot compile the calls into C:\n" + log);
   return Bytes(object);

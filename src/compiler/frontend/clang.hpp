@@ -16,7 +16,7 @@ std::unique_ptr<llvm::Module> compile_c_file(llvm::LLVMContext& context, const s
                                              const BuildRequest& request,
                                              const BuildOptions& options, BuildReply& reply);
 
-/// An x86-64 object file, from C that includes nothing. Throws CompileError.
+/// An object file for the CPU, from C that includes nothing. Throws CompileError.
 Bytes compile_for_host(const std::string& source);
 
 } // namespace weft::compiler

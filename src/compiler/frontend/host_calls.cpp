@@ -5,6 +5,7 @@
 #include "compiler/common/compile_error.hpp"
 #include "compiler/common/host_library.hpp"
 #include "compiler/common/lowered_kernel.hpp"
+#include "compiler/target/architecture.hpp"
 
 #include <fmt/ranges.h>
 #include <llvm/Demangle/Demangle.h>
@@ -16,7 +17,7 @@ using namespace llvm;
 
 namespace {
 
-/// Larger values are passed in memory, whatever they hold.
+/// Larger values are passed in memory, unless they are homogeneous.
 constexpr uint64_t register_bytes = 16;
 
 /// The dynamic linker would prefer a function of the same name in the application or in libc. So
@@ -47,6 +48,18 @@ struct Slot {
 
 bool contains(const Type* type, function_ref<bool(const Type*)> test) {
   return test(type) || any_of(type->subtypes(), [&](Type* part) { return contains(part, test); });
+}
+
+/// Gathers the numbers, pointers and vectors in a type. False once they are too many for a
+/// homogeneous one.
+bool gather_members(Type* type, SmallVectorImpl<Type*>& members) {
+  if (type->isStructTy())
+    return all_of(type->subtypes(), [&](Type* part) { return gather_members(part, members); });
+  if (type->isArrayTy())
+    return all_of(seq(type->getArrayNumElements()),
+                  [&](uint64_t) { return gather_members(type->getArrayElementType(), members); });
+  members.push_back(type);
+  return members.size() <= cpu_architecture.most_homogeneous_members;
 }
 
 class Call {
@@ -140,6 +153,21 @@ private:
 
   uint64_t size_of(Type* type) const { return layout_.getTypeAllocSize(type); }
 
+  bool is_homogeneous(Type* type) const {
+    SmallVector<Type*> members;
+    return gather_members(type, members) && all_of(members, [&](Type* member) {
+             // Vectors of one size count as one kind.
+             return member->isVectorTy()
+                        ? members[0]->isVectorTy() && size_of(member) == size_of(members[0]) &&
+                              is_contained({register_bytes / 2, register_bytes}, size_of(member))
+                        : member->isFloatingPointTy() && member == members[0];
+           });
+  }
+
+  bool may_take_registers(Type* type) const {
+    return size_of(type) <= register_bytes || is_homogeneous(type);
+  }
+
   Slot place(Type* type, Align alignment, bool is_signed) {
     const Align natural = layout_.getABITypeAlign(type);
     // Which registers such a value takes depends on what IR does not show: the members of a union,
@@ -152,8 +180,9 @@ private:
       return part->isVectorTy() && size_of(const_cast<Type*>(part)) > register_bytes &&
              size_of(const_cast<Type*>(part)) == size_of(type);
     };
-    if (size_of(type) <= register_bytes && (contains(type, is_union) || alignment > natural))
-      refuse("a union or an over-aligned struct of up to 16 bytes can only be passed by pointer");
+    if (may_take_registers(type) && (contains(type, is_union) || alignment > natural))
+      refuse(
+          "a union or an over-aligned struct that fits in registers can only be passed by pointer");
     if (contains(type, is_wide))
       refuse("a vector of more than 16 bytes can only be passed by pointer");
 
@@ -165,7 +194,7 @@ private:
   }
 
   std::string c_type(const Slot& slot) {
-    if (size_of(slot.type) > register_bytes)
+    if (!may_take_registers(slot.type))
       return name_for(fmt::format("struct {{ _Alignas({}) char bytes[{}]; }}",
                                   slot.alignment.value(), size_of(slot.type)));
     return c_type(slot.type, slot.is_signed);

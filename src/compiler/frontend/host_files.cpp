@@ -5,8 +5,9 @@
 #include "compiler/common/linker.hpp"
 #include "compiler/frontend/clang.hpp"
 #include "compiler/frontend/host_calls.hpp"
+#include "compiler/target/architecture.hpp"
 #include "support/digest.hpp"
-#include "support/files.hpp"
+#include "support/os/files.hpp"
 
 #include <fmt/format.h>
 #include <llvm/ADT/StringSet.h>
@@ -42,6 +43,23 @@ bool is_shared(StringRef content) {
   return identify_magic(content) == file_magic::elf_shared_object;
 }
 
+bool is_for_this_cpu(const object::ObjectFile& file) {
+  return file.getArch() == Triple(cpu_architecture.triple).getArch();
+}
+
+/// The rest of a program binary runs anywhere.
+void refuse_foreign_library(const Module& module) {
+  const NamedMDNode* const library = module.getNamedMetadata(host_library_metadata);
+  if (!library)
+    return;
+  constexpr const char* name = "the binary's host code";
+  const StringRef image = cast<MDString>(library->getOperand(0)->getOperand(0))->getString();
+  if (!is_for_this_cpu(*checked(object::ObjectFile::createObjectFile({image, name}), name)))
+    throw CompileError(fmt::format("error: the binary holds object files that are not for {}; "
+                                   "build the program from its source",
+                                   cpu_architecture.name));
+}
+
 void find_functions(StringRef path, StringRef content, StringSet<>& functions) {
   const file_magic kind = identify_magic(content);
   if (kind != file_magic::archive && kind != file_magic::elf_relocatable && !is_shared(content))
@@ -63,8 +81,8 @@ void find_functions(StringRef path, StringRef content, StringSet<>& functions) {
     return;
   }
   const auto& file = cast<object::ELFObjectFileBase>(*binary);
-  if (file.getArch() != Triple::x86_64)
-    refuse(path, "it is not for x86-64");
+  if (!is_for_this_cpu(file))
+    refuse(path, fmt::format("it is not for {}", cpu_architecture.name));
   for (const object::ELFSymbolRef symbol :
        is_shared(content) ? file.getDynamicSymbolIterators() : file.symbols())
     if ((checked(symbol.getFlags(), path) & object::SymbolRef::SF_Undefined) == 0 &&
@@ -141,6 +159,7 @@ void attach_host_files(Module& module, const BuildRequest& request, const BuildO
 }
 
 void link_host_files(Module& module) {
+  refuse_foreign_library(module);
   std::vector<LinkerInput> files = take_attached_files(module);
   StringSet<> in_objects, in_shared;
   for (const LinkerInput& file : files)

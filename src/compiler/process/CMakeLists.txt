@@ -1,5 +1,5 @@
 add_executable(weft-compiler main.cpp last_words.cpp)
-target_link_libraries(weft-compiler PRIVATE weft_compiler_serve weft_artifact)
+target_link_libraries(weft-compiler PRIVATE weft_compiler_target weft_compiler_serve weft_artifact)
 set_target_properties(weft-compiler PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${WEFT_PRIVATE_DIRECTORY}")
 
 option(WEFT_STATIC_LLVM "Link LLVM and Clang into the compiler, which then starts sooner" ON)
@@ -19,7 +19,7 @@ target_link_options(weft-compiler PRIVATE -no-pie)
 
 # lld starts every one of LLVM's targets, which would double the program's size.
 set(unused ${LLVM_TARGETS_TO_BUILD})
-list(REMOVE_ITEM unused X86 NVPTX)
+list(REMOVE_ITEM unused ${LLVM_NATIVE_ARCH} NVPTX)
 foreach(target IN LISTS unused)
   foreach(part TargetInfo Target TargetMC AsmPrinter AsmParser)
     target_link_options(weft-compiler PRIVATE

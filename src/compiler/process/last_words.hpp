@@ -12,7 +12,4 @@ namespace weft::compiler {
 /// Makes a crash, or an allocation past `bytes`, end the process with a message.
 void explain_crashes_and_limit_memory(uint64_t bytes, uint64_t stack_bytes);
 
-/// Lets a stack overflow on the calling thread be told apart from other crashes, and reported.
-void watch_this_stack();
-
 } // namespace weft::compiler

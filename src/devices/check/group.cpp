@@ -1,11 +1,11 @@
 #include "devices/check/group.hpp"
 
 #include "devices/check/accesses.hpp"
+#include "support/arch/processor.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <immintrin.h>
 #include <utility>
 
 namespace weft::check {
@@ -39,8 +39,7 @@ void Group::run(const LaunchPlan& plan, std::atomic<uint64_t>& next) {
                                      .printf_buffer = plan.launch.printf_buffer,
                                      .hooks = access_hooks(plan.launch.footprint != nullptr)};
   hooks.meet = meet;
-  _mm_setcsr(_MM_MASK_MASK |
-             (plan.kernel.info.flushes_denormals ? _MM_FLUSH_ZERO_ON | _MM_DENORMALS_ZERO_ON : 0));
+  const KernelFloatModes modes(plan.kernel.info.flushes_denormals);
 
   // Long runs keep the threads out of each other's cache lines.
   const uint64_t count = plan.group_count();

@@ -3,7 +3,7 @@
 #include "artifact/finding.hpp"
 #include "devices/check/memory.hpp"
 #include "runtime/device/device.hpp"
-#include "support/shared_object.hpp"
+#include "support/os/shared_object.hpp"
 
 namespace weft::check {
 

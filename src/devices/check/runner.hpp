@@ -1,7 +1,7 @@
 #pragma once
 
 #include "devices/check/group.hpp"
-#include "support/limits.hpp"
+#include "support/os/limits.hpp"
 #include "support/per_process.hpp"
 #include "support/serial_thread.hpp"
 

@@ -1,9 +1,9 @@
 #include "devices/check/shadow.hpp"
 
 #include "support/bytes.hpp"
+#include "support/os/pages.hpp"
 
 #include <cstring>
-#include <sys/mman.h>
 #include <utility>
 
 namespace weft::check {
@@ -12,9 +12,9 @@ void* allocate_zeroed(uint64_t bytes) {
   void* const memory = std::calloc(bytes + 1, 1);
   if (memory == nullptr)
     throw std::bad_alloc();
-  constexpr uint64_t huge_page = 2 << 20;
-  if (const auto start = reinterpret_cast<uintptr_t>(memory); bytes >= 2 * huge_page)
-    madvise(reinterpret_cast<void*>(round_up(start, huge_page)), bytes - huge_page, MADV_HUGEPAGE);
+  if (const auto start = reinterpret_cast<uintptr_t>(memory); bytes >= 2 * huge_page_bytes)
+    prefer_huge_pages(reinterpret_cast<void*>(round_up(start, huge_page_bytes)),
+                      bytes - huge_page_bytes);
   return memory;
 }
 

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "support/os/pages.hpp"
+
 #include <cstddef>
 #include <cstdint>
 
@@ -8,19 +10,11 @@ namespace weft::cpu {
 /// The memory in which one thread runs kernels. It grows on demand, and loses its content then.
 class Arena {
 public:
-  Arena() = default;
-  ~Arena();
-  Arena(const Arena&) = delete;
-  Arena& operator=(const Arena&) = delete;
-
   /// Page-aligned. Throws Error.
   std::byte* reserve(uint64_t bytes);
 
 private:
-  void release();
-
-  std::byte* memory_ = nullptr;
-  uint64_t size_ = 0;
+  Pages pages_;
 };
 
 } // namespace weft::cpu

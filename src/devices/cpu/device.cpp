@@ -6,7 +6,7 @@
 #include "devices/cpu/sequence_job.hpp"
 #include "support/digest.hpp"
 #include "support/error.hpp"
-#include "support/limits.hpp"
+#include "support/os/limits.hpp"
 
 #include <CL/cl.h>
 #include <fmt/format.h>

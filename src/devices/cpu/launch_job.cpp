@@ -1,27 +1,12 @@
 #include "devices/cpu/launch_job.hpp"
 
-#include <immintrin.h>
-
+#include "support/arch/processor.hpp"
 #include "support/clock.hpp"
+
 #include <algorithm>
 
 namespace weft::cpu {
 namespace {
-
-/// Kernels round to nearest and trap on nothing, whatever the thread's owner has chosen.
-class KernelFloatModes {
-public:
-  explicit KernelFloatModes(bool flush_denormals) {
-    constexpr unsigned flush = _MM_FLUSH_ZERO_ON | _MM_DENORMALS_ZERO_ON;
-    _mm_setcsr(_MM_MASK_MASK | (saved_ & _MM_EXCEPT_MASK) | (flush_denormals ? flush : 0));
-  }
-  ~KernelFloatModes() { _mm_setcsr(saved_); }
-  KernelFloatModes(const KernelFloatModes&) = delete;
-  KernelFloatModes& operator=(const KernelFloatModes&) = delete;
-
-private:
-  unsigned saved_ = _mm_getcsr();
-};
 
 /// An application's thread lends no more of its stack.
 constexpr uint64_t borrowed_stack_bytes = 16 << 10;
@@ -62,7 +47,7 @@ public:
   }
   ~Caller() {
     if (bound_.launch_.streaming)
-      _mm_sfence();
+      order_streamed_stores();
     if (Successor* successor = bound_.kernel_.successor)
       successor->charge(now_ns() - start_ns_);
   }

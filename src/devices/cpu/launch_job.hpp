@@ -2,7 +2,7 @@
 
 #include "devices/cpu/job.hpp"
 #include "runtime/device/device.hpp"
-#include "support/shared_object.hpp"
+#include "support/os/shared_object.hpp"
 
 namespace weft::cpu {
 

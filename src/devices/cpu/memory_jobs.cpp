@@ -1,8 +1,7 @@
 #include "devices/cpu/memory_jobs.hpp"
 
+#include "support/arch/processor.hpp"
 #include "support/bytes.hpp"
-
-#include <immintrin.h>
 
 #include <algorithm>
 #include <cstring>
@@ -12,41 +11,19 @@ namespace {
 
 /// A multiple of every fill pattern's size.
 constexpr uint64_t piece_bytes = 64 << 10;
-constexpr uint64_t line_bytes = 64;
 
 std::byte* locate(const Place& place, const Size3& position) {
   return reinterpret_cast<std::byte*>(place.address + position[0] + position[1] * place.row_pitch +
                                       position[2] * place.slice_pitch);
 }
 
-[[gnu::always_inline]] inline void stream_lines(std::byte* to, const std::byte* from,
-                                                uint64_t bytes) {
-  using Line [[gnu::vector_size(line_bytes)]] = int64_t;
-  constexpr uint64_t lookahead = 2048;
-  for (uint64_t done = 0; done < bytes; done += line_bytes) {
-    __builtin_prefetch(
-        reinterpret_cast<const void*>(reinterpret_cast<uintptr_t>(from + done) + lookahead));
-    Line line;
-    std::memcpy(&line, from + done, line_bytes);
-    __builtin_nontemporal_store(line, reinterpret_cast<Line*>(to + done));
-  }
-}
-
-[[gnu::target("avx512f"), clang::min_vector_width(512)]] void
-stream_lines_whole(std::byte* to, const std::byte* from, uint64_t bytes) {
-  stream_lines(to, from, bytes);
-}
-
 /// Writes whole cache lines without reading them first. The C library does so too, but it judges
 /// by the size of one call and cannot know that this is a piece of a large copy.
 void copy_past_caches(std::byte* to, const std::byte* from, uint64_t bytes) {
-  const uint64_t head = std::min(bytes, -reinterpret_cast<uintptr_t>(to) % line_bytes);
-  const uint64_t tail = bytes - (bytes - head) % line_bytes;
+  const uint64_t head = std::min(bytes, -reinterpret_cast<uintptr_t>(to) % streamed_line_bytes);
+  const uint64_t tail = bytes - (bytes - head) % streamed_line_bytes;
   std::memcpy(to, from, head);
-  if (__builtin_cpu_supports("avx512f"))
-    stream_lines_whole(to + head, from + head, tail - head);
-  else
-    stream_lines(to + head, from + head, tail - head);
+  stream_lines(to + head, from + head, tail - head);
   std::memcpy(to + tail, from + tail, bytes - tail);
 }
 
@@ -57,7 +34,7 @@ RowJob::RowJob(Task& task, const Size3& extent, uint64_t cache_size)
       pieces_per_row_(std::max<uint64_t>(divide_up(extent[0], piece_bytes), 1)),
       streaming_(extent[0] * extent[1] * extent[2] > cache_size / 2) {
   const uint64_t units = pieces_per_row_ * extent[1] * extent[2];
-  const uint64_t share = piece_bytes / std::clamp(extent[0], line_bytes, piece_bytes);
+  const uint64_t share = piece_bytes / std::clamp(extent[0], streamed_line_bytes, piece_bytes);
   plan(units <= share ? Threads::submitting : Threads::waiting, units, share);
 }
 
@@ -71,7 +48,7 @@ void RowJob::run(uint64_t begin, uint64_t end, Arena& /*arena*/) {
     begin += pieces;
   }
   if (streaming_)
-    _mm_sfence();
+    order_streamed_stores();
 }
 
 void CopyJob::run_piece(const Size3& position, uint64_t bytes) const {

@@ -1,9 +1,8 @@
 #include "devices/cpu/pool.hpp"
 
+#include "support/arch/processor.hpp"
 #include "support/clock.hpp"
-#include "support/thread.hpp"
-
-#include <immintrin.h>
+#include "support/os/thread.hpp"
 
 #include <algorithm>
 #include <utility>
@@ -23,7 +22,7 @@ bool spin_until(Predicate done) {
     for (int i = 0; i < 16; ++i) {
       if (done())
         return true;
-      _mm_pause();
+      pause_spinning();
     }
   } while (now_ns() < deadline);
   return false;

@@ -4,9 +4,9 @@
 #include "devices/cpu/memory_jobs.hpp"
 #include "devices/cpu/sequence_job.hpp"
 #include "devices/cpu/tiled_job.hpp"
+#include "support/os/thread.hpp"
 
 #include <CL/cl.h>
-#include <pthread.h>
 
 namespace weft::cpu {
 namespace {
@@ -24,17 +24,11 @@ private:
 /// False also on a coroutine's stack, whose size is unknown.
 bool has_stack_to_lend() {
   constexpr uintptr_t needed = 48 << 10;
-  static thread_local uintptr_t bottom = 0, top = 0;
-  if (pthread_attr_t attributes; top == 0 && pthread_getattr_np(pthread_self(), &attributes) == 0) {
-    void* address = nullptr;
-    size_t size = 0;
-    pthread_attr_getstack(&attributes, &address, &size);
-    pthread_attr_destroy(&attributes);
-    bottom = reinterpret_cast<uintptr_t>(address);
-    top = bottom + size;
-  }
+  static thread_local StackExtent stack;
+  if (stack.top == 0)
+    stack = own_stack();
   const auto here = reinterpret_cast<uintptr_t>(__builtin_frame_address(0));
-  return here < top && here > bottom + needed;
+  return here < stack.top && here > stack.bottom + needed;
 }
 
 /// Serves whichever thread runs a short job at the moment.

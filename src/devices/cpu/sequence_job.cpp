@@ -1,6 +1,6 @@
 #include "devices/cpu/sequence_job.hpp"
 
-#include <immintrin.h>
+#include "support/arch/processor.hpp"
 
 #include <algorithm>
 #include <thread>
@@ -85,7 +85,7 @@ bool SequenceJob::await(const Stage& stage, const Progress& progress) const {
     if (failed_)
       return false;
     if (spins < spins_before_yield)
-      _mm_pause();
+      pause_spinning();
     else
       std::this_thread::yield();
   }

@@ -1,8 +1,8 @@
 #include "devices/cuda/assembler.hpp"
 
 #include "support/log.hpp"
+#include "support/os/thread.hpp"
 #include "support/per_process.hpp"
-#include "support/thread.hpp"
 
 #include <cstdlib>
 #include <mutex>

@@ -1,6 +1,6 @@
 #include "devices/cuda/census.hpp"
 
-#include <dlfcn.h>
+#include "support/os/libraries.hpp"
 
 #include <algorithm>
 #include <array>
@@ -14,12 +14,12 @@ using CardHandle = struct OpaqueCard*;
 
 /// Calls a function of NVML. False if it is missing or fails.
 template <class... Arguments>
-bool call(void* library, const char* name, Arguments... arguments) {
-  const auto function = reinterpret_cast<int (*)(Arguments...)>(dlsym(library, name));
+bool call(Library library, const char* name, Arguments... arguments) {
+  const auto function = library.find<int (*)(Arguments...)>(name);
   return function && function(arguments...) == 0;
 }
 
-std::optional<Card> read_card(void* nvml, unsigned index) {
+std::optional<Card> read_card(Library nvml, unsigned index) {
   CardHandle handle = nullptr;
   std::array<char, 96> uuid{};
   int major = 0, minor = 0;
@@ -33,7 +33,7 @@ std::optional<Card> read_card(void* nvml, unsigned index) {
   return Card{uuid.data(), static_cast<unsigned>(10 * major + minor)};
 }
 
-std::optional<std::vector<Card>> read_cards(void* nvml) {
+std::optional<std::vector<Card>> read_cards(Library nvml) {
   unsigned count = 0;
   if (!call(nvml, "nvmlDeviceGetCount_v2", &count))
     return std::nullopt;
@@ -50,7 +50,7 @@ std::optional<std::vector<Card>> read_cards(void* nvml) {
 } // namespace
 
 std::optional<std::vector<Card>> installed_cards() {
-  void* nvml = dlopen("libnvidia-ml.so.1", RTLD_NOW | RTLD_LOCAL);
+  const Library nvml("libnvidia-ml.so.1", Library::Load::now);
   if (!nvml || !call(nvml, "nvmlInit_v2"))
     return std::nullopt;
   std::optional<std::vector<Card>> cards = read_cards(nvml);

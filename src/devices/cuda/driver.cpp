@@ -1,11 +1,11 @@
 #include "devices/cuda/driver.hpp"
 
 #include "support/error.hpp"
-#include "support/limits.hpp"
+#include "support/os/libraries.hpp"
+#include "support/os/limits.hpp"
 #include "support/per_process.hpp"
 
 #include <CL/cl.h>
-#include <dlfcn.h>
 
 namespace weft::cuda {
 namespace {
@@ -15,12 +15,12 @@ std::atomic<uint32_t> started_in = UINT32_MAX;
 
 Driver open_driver() {
   Driver api;
-  void* library = dlopen("libcuda.so.1", RTLD_NOW | RTLD_LOCAL);
+  const Library library("libcuda.so.1", Library::Load::now);
   if (!library)
     return api;
   api.complete = true;
 #define WEFT_LOOK_UP(name, ...)                                                                    \
-  api.name = reinterpret_cast<decltype(api.name)>(dlsym(library, #name));                          \
+  api.name = library.find<decltype(api.name)>(#name);                                              \
   api.complete &= api.name != nullptr;
   WEFT_CUDA_FUNCTIONS(WEFT_LOOK_UP)
 #undef WEFT_LOOK_UP

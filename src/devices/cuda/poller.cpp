@@ -1,7 +1,7 @@
 #include "devices/cuda/poller.hpp"
 
 #include "support/clock.hpp"
-#include "support/thread.hpp"
+#include "support/os/thread.hpp"
 
 #include <algorithm>
 #include <thread>

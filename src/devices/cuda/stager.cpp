@@ -3,10 +3,10 @@
 #include "devices/cuda/grid.hpp"
 #include "support/clock.hpp"
 #include "support/error.hpp"
-#include "support/thread.hpp"
+#include "support/os/cores.hpp"
+#include "support/os/thread.hpp"
 
 #include <CL/cl.h>
-#include <sched.h>
 
 #include <atomic>
 #include <optional>
@@ -18,13 +18,10 @@ namespace {
 constexpr uint64_t block_size = 1 << 20;
 constexpr uint64_t smallest_piece = 256 << 10;
 /// This many saturate the bus.
-constexpr int enough_threads = 16;
+constexpr unsigned enough_threads = 16;
 
 unsigned usable_threads() {
-  cpu_set_t cores;
-  return sched_getaffinity(0, sizeof cores, &cores) == 0
-             ? std::min(CPU_COUNT(&cores), enough_threads)
-             : enough_threads;
+  return std::min(process_cores().count(), enough_threads);
 }
 
 /// A fill is one piece.

@@ -5,7 +5,7 @@
 #include "support/per_process.hpp"
 #include "support/serial_thread.hpp"
 
-#include "support/cores.hpp"
+#include "support/os/cores.hpp"
 #include <algorithm>
 #include <array>
 #include <utility>

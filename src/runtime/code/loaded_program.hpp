@@ -4,7 +4,7 @@
 #include "artifact/binary.hpp"
 #include "runtime/code/variant_policy.hpp"
 #include "runtime/memory/memory.hpp"
-#include "support/shared_object.hpp"
+#include "support/os/shared_object.hpp"
 
 #include <set>
 

@@ -66,7 +66,8 @@ public:
   static void operator delete(void* object) { free_object(object); }
 
   Base* handle() { return this; }
-  uint32_t references() const { return references_.load(std::memory_order_relaxed); }
+  /// The caller then sees all that those who have released it did before.
+  uint32_t references() const { return references_.load(std::memory_order_acquire); }
   void retain() { references_.fetch_add(1, std::memory_order_relaxed); }
   void release() {
     if (references_.fetch_sub(1, std::memory_order_acq_rel) == 1)

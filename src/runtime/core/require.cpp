@@ -1,7 +1,7 @@
 #include "runtime/core/require.hpp"
 
 #include "runtime/core/opencl.hpp"
-#include "support/limits.hpp"
+#include "support/os/limits.hpp"
 
 namespace weft {
 namespace {

@@ -1,17 +1,15 @@
 #include "runtime/core/sync.hpp"
 
-#include <climits>
-#include <linux/futex.h>
-#include <sys/syscall.h>
-#include <unistd.h>
+#include "support/arch/processor.hpp"
+#include "support/os/thread.hpp"
+
+#include <algorithm>
 
 namespace weft {
 
 void BriefMutex::contend() {
   for (int attempt = 0; attempt < 200; ++attempt) {
-#ifdef __x86_64__
-    __builtin_ia32_pause();
-#endif
+    pause_spinning();
     if (mutex_.try_lock())
       return;
   }
@@ -20,7 +18,7 @@ void BriefMutex::contend() {
 
 void Status::wake() {
   if (has_sleepers_)
-    syscall(SYS_futex, &value_, FUTEX_WAKE_PRIVATE, INT_MAX);
+    wake_sleepers(value_);
 }
 
 void Status::sleep() {
@@ -28,15 +26,13 @@ void Status::sleep() {
     return;
   has_sleepers_ = true;
   for (int32_t seen = value_; seen > 0; seen = value_)
-    syscall(SYS_futex, &value_, FUTEX_WAIT_PRIVATE, seen, nullptr);
+    sleep_on(value_, seen);
 }
 
 void Status::nap(uint64_t ns) {
   has_sleepers_ = true;
-  const timespec time{.tv_sec = static_cast<time_t>(ns / 1'000'000'000),
-                      .tv_nsec = static_cast<long>(ns % 1'000'000'000)};
   if (const int32_t seen = value_; seen > 0)
-    syscall(SYS_futex, &value_, FUTEX_WAIT_PRIVATE, seen, &time);
+    sleep_on(value_, seen, std::max<uint64_t>(ns, 1));
 }
 
 } // namespace weft

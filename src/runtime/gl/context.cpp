@@ -3,10 +3,9 @@
 #include "runtime/core/opencl.hpp"
 #include "runtime/core/require.hpp"
 #include "runtime/gl/opengl.hpp"
+#include "support/os/libraries.hpp"
 
 #include <CL/cl_gl.h>
-
-#include <dlfcn.h>
 
 namespace weft {
 
@@ -29,8 +28,7 @@ void GlContext::finish_application() const {
 }
 
 void* GlContext::symbol(const char* library, const char* name) {
-  void* const handle = dlopen(library, RTLD_LAZY | RTLD_NOLOAD);
-  void* const found = handle ? dlsym(handle, name) : nullptr;
+  void* const found = Library(library, Library::Load::never).find(name);
   require(found != nullptr, CL_INVALID_GL_SHAREGROUP_REFERENCE_KHR,
           "the application has not loaded {}, so it has no such OpenGL context", library);
   return found;

@@ -1,8 +1,8 @@
 #include "runtime/graph/flush_timer.hpp"
 
 #include "runtime/graph/queue.hpp"
+#include "support/os/thread.hpp"
 #include "support/per_process.hpp"
-#include "support/thread.hpp"
 
 namespace weft {
 namespace {

@@ -4,18 +4,16 @@
 #include "runtime/core/opencl.hpp"
 #include "runtime/core/require.hpp"
 #include "support/bytes.hpp"
-#include "support/limits.hpp"
+#include "support/os/limits.hpp"
+#include "support/os/pages.hpp"
 #include "support/per_process.hpp"
 #include "support/spares.hpp"
 
 #include <atomic>
 #include <cstdlib>
-#include <sys/mman.h>
 
 namespace weft {
 namespace {
-
-constexpr uint64_t huge_page = 2 << 20;
 
 // Kernels walk several buffers at the same index. If all began on a huge page, those accesses
 // would fall in one cache set, and loads would wait for stores with the same low twelve bits.
@@ -26,18 +24,14 @@ constexpr uint64_t staggers = 16;
 Spares& spare_pages() {
   static PerProcess<Spares> spares;
   return spares.get(256 << 20, [](uint64_t base, uint64_t size) {
-    munmap(reinterpret_cast<void*>(base), size + huge_page);
+    unmap_pages(reinterpret_cast<std::byte*>(base), size + huge_page_bytes);
   });
 }
 
 /// The base of memory that holds `size` bytes from a huge page's boundary on; 0 if there is no
 /// room.
 uint64_t take_pages(uint64_t size) {
-  const auto map = [size]() -> uint64_t {
-    void* const base =
-        mmap(nullptr, size + huge_page, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-    return base == MAP_FAILED ? 0 : reinterpret_cast<uint64_t>(base);
-  };
+  const auto map = [size] { return reinterpret_cast<uint64_t>(map_pages(size + huge_page_bytes)); };
   if (const std::optional<uint64_t> spare = spare_pages().take(size))
     return *spare;
   if (const uint64_t fresh = map())
@@ -48,13 +42,13 @@ uint64_t take_pages(uint64_t size) {
 
 std::shared_ptr<void> take_huge_pages(uint64_t size) {
   static std::atomic<uint64_t> count = 0;
-  const uint64_t reach = size + staggers * stagger_step, whole = round_up(reach, huge_page);
+  const uint64_t reach = size + staggers * stagger_step, whole = round_up(reach, huge_page_bytes);
   const uint64_t base = take_pages(whole);
   if (!base)
     return nullptr;
-  char* const start = reinterpret_cast<char*>(round_up(base, huge_page));
+  char* const start = reinterpret_cast<char*>(round_up(base, huge_page_bytes));
   // A last huge page is worth having only if the buffer fills half of it.
-  madvise(start, (reach + huge_page / 2) / huge_page * huge_page, MADV_HUGEPAGE);
+  prefer_huge_pages(start, (reach + huge_page_bytes / 2) / huge_page_bytes * huge_page_bytes);
   const uint64_t stagger = count.fetch_add(1, std::memory_order_relaxed) % staggers * stagger_step;
   return {start + stagger, [base, whole](void*) { spare_pages().give(base, whole); }};
 }
@@ -66,7 +60,7 @@ std::shared_ptr<void> take_from_heap(uint64_t size) {
 } // namespace
 
 std::shared_ptr<void> allocate_host_memory(uint64_t size) {
-  const auto take = size >= huge_page / 2 ? take_huge_pages : take_from_heap;
+  const auto take = size >= huge_page_bytes / 2 ? take_huge_pages : take_from_heap;
   std::shared_ptr<void> block = take(size + readable_slack);
   if (!block)
     fail(CL_MEM_OBJECT_ALLOCATION_FAILURE, "the host has no room for {} more bytes{}", size,

@@ -2,6 +2,7 @@
 
 #include "compiler/common/compile_error.hpp"
 #include "compiler/common/linker.hpp"
+#include "compiler/target/architecture.hpp"
 
 #include <llvm/ADT/ScopeExit.h>
 #include <llvm/Analysis/TargetLibraryInfo.h>

@@ -1,9 +1,9 @@
 #include "compiler/cpu/emit/machine.hpp"
 
 #include "compiler/common/compile_error.hpp"
+#include "compiler/target/architecture.hpp"
 
 #include <llvm/MC/TargetRegistry.h>
-#include <llvm/Support/TargetSelect.h>
 #include <llvm/Target/TargetMachine.h>
 
 namespace weft::compiler::cpu {
@@ -11,25 +11,21 @@ namespace weft::compiler::cpu {
 using namespace llvm;
 
 std::unique_ptr<TargetMachine> make_machine(const weft::Target& target, bool optimise) {
-  LLVMInitializeX86TargetInfo();
-  LLVMInitializeX86Target();
-  LLVMInitializeX86TargetMC();
-  LLVMInitializeX86AsmPrinter();
-  LLVMInitializeX86AsmParser();
-
-  const Triple triple("x86_64-unknown-linux-gnu");
+  cpu_architecture.initialise();
+  const Triple triple(cpu_architecture.triple);
   std::string problem;
-  const llvm::Target* const x86 = TargetRegistry::lookupTarget(triple, problem);
-  if (!x86)
+  const llvm::Target* const back_end = TargetRegistry::lookupTarget(triple, problem);
+  if (!back_end)
     throw CompileError(problem);
   TargetOptions options;
   options.AllowFPOpFusion = FPOpFusion::Strict;
-  // Otherwise LLVM replaces a masked gather by a branch for each lane.
-  const std::string features =
-      target.features + (target.features.empty() ? "" : ",") + "+fast-gather";
-  return std::unique_ptr<TargetMachine>(x86->createTargetMachine(
+  const std::string features = target.features + "," + cpu_architecture.feature;
+  std::unique_ptr<TargetMachine> machine(back_end->createTargetMachine(
       triple, target.processor, features, options, Reloc::PIC_, std::nullopt,
       optimise ? CodeGenOptLevel::Default : CodeGenOptLevel::None));
+  // Some back ends prefer it for unoptimised code, where it would be a second selector to trust.
+  machine->setGlobalISel(false);
+  return machine;
 }
 
 } // namespace weft::compiler::cpu

@@ -10,6 +10,7 @@
 #include "compiler/common/call_graph.hpp"
 #include "compiler/common/cut_long_code.hpp"
 #include "compiler/common/function_passes.hpp"
+#include "compiler/target/architecture.hpp"
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/PatternMatch.h>
 #include <llvm/Transforms/Utils/LowerAtomic.h>
@@ -44,6 +45,20 @@ void lower_single_thread_atomics(Function& entry) {
       lowerAtomicRMWInst(update);
     else if (auto* exchange = dyn_cast<AtomicCmpXchgInst>(&instruction))
       lowerAtomicCmpXchgInst(exchange);
+  }
+}
+
+/// The atomics of OpenCL 1.x are relaxed, yet programs build locks and counters of finished groups
+/// from them alone, which work where the processor orders every update.
+void order_updates(Function& function) {
+  constexpr AtomicOrdering both_ways = AtomicOrdering::AcquireRelease;
+  for (Instruction& instruction : instructions(function)) {
+    if (auto* update = dyn_cast<AtomicRMWInst>(&instruction)) {
+      update->setOrdering(getMergedAtomicOrdering(update->getOrdering(), both_ways));
+    } else if (auto* exchange = dyn_cast<AtomicCmpXchgInst>(&instruction)) {
+      exchange->setSuccessOrdering(
+          getMergedAtomicOrdering(exchange->getMergedOrdering(), both_ways));
+    }
   }
 }
 
@@ -136,6 +151,8 @@ void ready_for_machine(Function& function, const CpuProfile& profile) {
   } else {
     hide_rotations(function);
   }
+  if (cpu_architecture.has_weak_updates)
+    order_updates(function);
   forget_alignment(function);
   keep_selects(function);
   split_long_blocks(function);

@@ -2,7 +2,8 @@
 
 #include "artifact/spirv_translator.hpp"
 #include "compiler/common/compile_error.hpp"
-#include "support/files.hpp"
+#include "support/os/children.hpp"
+#include "support/os/libraries.hpp"
 
 #include <fmt/format.h>
 #include <llvm/Bitcode/BitcodeWriter.h>
@@ -11,15 +12,8 @@
 #include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/Verifier.h>
 
-#include <csignal>
-#include <cstring>
-#include <dlfcn.h>
-#include <fcntl.h>
 #include <map>
 #include <sstream>
-#include <sys/prctl.h>
-#include <sys/time.h>
-#include <sys/wait.h>
 #include <unordered_map>
 
 namespace weft::compiler::spirv {
@@ -51,9 +45,9 @@ struct Options {
   bool uses_llvm_target = false;
 };
 
-class Library {
+class Translator {
 public:
-  Library() : handle_(dlopen(spirv_translator().c_str(), RTLD_NOW)) {
+  Translator() : library_(spirv_translator().c_str(), Library::Load::now) {
     find(enable_extensions_, "_ZN5SPIRV14TranslatorOpts19enableAllExtensionsEv");
     find(read_, "_ZN4llvm9readSpirvERNS_11LLVMContextERKN5SPIRV14TranslatorOptsERSiRPNS_6ModuleERNS"
                 "t7__cxx1112basic_stringIcSt11char_traitsIcESaIcEEE");
@@ -74,20 +68,21 @@ public:
 private:
   template <class Pointer>
   void find(Pointer& pointer, const char* symbol) {
-    pointer = handle_ ? reinterpret_cast<Pointer>(dlsym(handle_, symbol)) : nullptr;
+    pointer = library_.find<Pointer>(symbol);
     if (!pointer)
-      throw CompileError(fmt::format("error: cannot load the SPIR-V reader: {}", dlerror()));
+      throw CompileError(
+          fmt::format("error: cannot load the SPIR-V reader: {}", Library::last_error()));
   }
 
-  void* handle_;
+  Library library_;
   void (*enable_extensions_)(Options&) = nullptr;
   bool (*read_)(LLVMContext&, const Options&, std::istream&, Module*&, std::string&) = nullptr;
 };
 
 /// The reader takes well under a second for each MiB.
-time_t time_limit(const Bytes& module) {
-  constexpr time_t least = 3, per_mib = 20;
-  return least + static_cast<time_t>(per_mib * module.size() >> 20);
+unsigned time_limit(const Bytes& module) {
+  constexpr unsigned least = 3, per_mib = 20;
+  return least + static_cast<unsigned>(per_mib * module.size() >> 20);
 }
 
 /// SPIR-V may mark the life of whatever a pointer leads to, and LLVM only that of a variable.
@@ -99,21 +94,11 @@ void drop_indirect_lifetimes(Module& module) {
 }
 
 /// Writes bitcode, or else messages, to `output`.
-[[noreturn]] void read_in_child(const Library& library, const Bytes& bytes, int output) noexcept {
-  prctl(PR_SET_PDEATHSIG, SIGKILL);
-  for (const int fault : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGABRT, SIGPROF})
-    std::signal(fault, SIG_DFL);
-  const itimerval limit{.it_interval = {}, .it_value = {time_limit(bytes), 0}};
-  setitimer(ITIMER_PROF, &limit, nullptr);
-  sigset_t none;
-  sigemptyset(&none);
-  sigprocmask(SIG_SETMASK, &none, nullptr);
-  dup2(output, STDERR_FILENO);
-
+bool translate(const Translator& translator, const Bytes& bytes, int output) noexcept {
   LLVMContext context;
   std::string message;
   raw_string_ostream problems(message);
-  Module* module = library.read(context, bytes, message);
+  Module* module = translator.read(context, bytes, message);
   if (module)
     drop_indirect_lifetimes(*module);
   bool faulty_debug_info = false;
@@ -126,7 +111,7 @@ void drop_indirect_lifetimes(Module& module) {
   else
     stream << message;
   stream.flush();
-  _exit(valid && !stream.has_error() ? 0 : 1);
+  return valid && !stream.has_error();
 }
 
 } // namespace
@@ -134,29 +119,11 @@ void drop_indirect_lifetimes(Module& module) {
 Bytes read_with_khronos_library(const Bytes& module) {
   if (spirv_translator().empty())
     throw CompileError("error: this installation of Weft has no SPIR-V reader");
-  static const Library library;
-
-  int ends[2];
-  if (pipe2(ends, O_CLOEXEC) != 0)
-    throw_system_error("cannot start the SPIR-V reader");
-  const Descriptor from_child(ends[0]);
-  Descriptor to_parent(ends[1]);
-  const pid_t child = fork();
-  if (child < 0)
-    throw_system_error("cannot start the SPIR-V reader");
-  if (child == 0)
-    read_in_child(library, module, to_parent.get());
-  to_parent = {};
-
-  const Bytes output = read_all(from_child.get());
-  int status = 0;
-  TEMP_FAILURE_RETRY(waitpid(child, &status, 0));
-  if (WIFSIGNALED(status))
-    throw ReaderFailure(WTERMSIG(status) == SIGPROF
-                            ? fmt::format("it did not finish in {} s", time_limit(module))
-                            : fmt::format("it crashed ({})", sigdescr_np(WTERMSIG(status))));
-  if (status != 0)
-    throw ReaderFailure(StringRef(output).trim().str());
+  static const Translator translator;
+  const auto [succeeded, output, death] = collect_from_child(
+      time_limit(module), [&](int pipe) { return translate(translator, module, pipe); });
+  if (!succeeded)
+    throw ReaderFailure(death.empty() ? StringRef(output).trim().str() : death);
   // The library may have printed warnings first.
   return output.substr(std::min(output.find("BC\xC0\xDE"), output.size()));
 }

@@ -3,15 +3,15 @@
 #include "artifact/wire.hpp"
 #include "runtime/code/build/cache.hpp"
 #include "support/digest.hpp"
-#include "support/files.hpp"
-#include "support/installation.hpp"
 #include "support/log.hpp"
+#include "support/os/file_status.hpp"
+#include "support/os/files.hpp"
+#include "support/os/installation.hpp"
 #include "support/settings.hpp"
 
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <sys/stat.h>
 
 namespace weft {
 namespace {
@@ -24,9 +24,9 @@ std::string describe_installation() {
   std::error_code error;
   for (fs::recursive_directory_iterator file(private_directory(), error), end; file != end;
        file.increment(error))
-    if (struct stat status{}; stat(file->path().c_str(), &status) == 0 && S_ISREG(status.st_mode))
-      files.push_back(fmt::format("{} {} {}.{}\n", file->path().native(), status.st_size,
-                                  status.st_mtim.tv_sec, status.st_mtim.tv_nsec));
+    if (const std::optional<FileStatus> status = status_of(file->path()))
+      files.push_back(fmt::format("{} {} {}\n", file->path().native(), status->size,
+                                  status->modified.time_since_epoch().count()));
   std::ranges::sort(files);
   return digest(fmt::format("{}\n{}", WEFT_VERSION, fmt::join(files, "")));
 }

@@ -6,8 +6,8 @@
 #include "runtime/code/build/compiler_pool.hpp"
 #include "runtime/code/build/kept_files.hpp"
 #include "runtime/code/build/visible_source.hpp"
-#include "support/limits.hpp"
 #include "support/log.hpp"
+#include "support/os/limits.hpp"
 #include "support/settings.hpp"
 #include "support/trace.hpp"
 

@@ -4,31 +4,30 @@
 // the folder is listed only when the bound is reached, and that listing corrects the tally.
 #include "runtime/code/build/cache.hpp"
 
-#include "support/descriptor.hpp"
 #include "support/digest.hpp"
-#include "support/files.hpp"
+#include "support/os/file_status.hpp"
+#include "support/os/files.hpp"
 
 #include <algorithm>
-#include <fcntl.h>
-#include <sys/stat.h>
 #include <vector>
 
 namespace weft {
 namespace {
 
 namespace fs = std::filesystem;
+using Clock = std::chrono::system_clock;
 
 constexpr size_t digest_size = 32;
 constexpr uint64_t block_size = 4096;
 constexpr std::string_view entry_suffix = ".weft";
 constexpr std::string_view tally_name = "weft.tally";
 /// An entry's time is when it was last used, to within this, so that most hits write nothing.
-constexpr time_t seconds_between_touches = 600;
+constexpr std::chrono::minutes time_between_touches{10};
 /// An older temporary file was left by a writer that was killed.
-constexpr time_t seconds_to_write = 600;
+constexpr std::chrono::minutes time_to_write{10};
 
 struct Entry {
-  std::pair<time_t, long> last_used;
+  Clock::time_point last_used;
   uint64_t blocks;
   fs::path path;
 };
@@ -40,8 +39,7 @@ bool names_entry(std::string_view name) {
 }
 
 bool is_being_written(const Entry& entry) {
-  return entry.path.extension() != entry_suffix &&
-         time(nullptr) - entry.last_used.first < seconds_to_write;
+  return entry.path.extension() != entry_suffix && Clock::now() - entry.last_used < time_to_write;
 }
 
 std::vector<Entry> list_entries(const fs::path& folder) {
@@ -49,11 +47,9 @@ std::vector<Entry> list_entries(const fs::path& folder) {
   if (!fs::exists(folder))
     return entries;
   for (const fs::path& path : fs::directory_iterator(folder))
-    if (struct stat status{}; names_entry(path.filename().native()) &&
-                              lstat(path.c_str(), &status) == 0 && S_ISREG(status.st_mode))
-      entries.push_back({{status.st_mtim.tv_sec, status.st_mtim.tv_nsec},
-                         divide_up(status.st_size, block_size),
-                         path});
+    if (names_entry(path.filename().native()))
+      if (const std::optional<FileStatus> status = status_of_entry(path))
+        entries.push_back({status->modified, divide_up(status->size, block_size), path});
   return entries;
 }
 
@@ -64,12 +60,6 @@ uint64_t total_blocks(const std::vector<Entry>& entries) {
   return blocks;
 }
 
-/// Entries hold machine code, so nobody else may have been able to write one.
-bool is_trusted(const struct stat& status) {
-  return S_ISREG(status.st_mode) && status.st_uid == geteuid() &&
-         (status.st_mode & (S_IWGRP | S_IWOTH)) == 0;
-}
-
 } // namespace
 
 fs::path Cache::entry_path(const std::string& key) const {
@@ -77,9 +67,10 @@ fs::path Cache::entry_path(const std::string& key) const {
 }
 
 std::optional<Bytes> Cache::find(const std::string& key) const {
-  const Descriptor file(open(entry_path(key).c_str(), O_RDONLY | O_CLOEXEC | O_NONBLOCK));
-  struct stat status{};
-  if (!file || fstat(file.get(), &status) != 0 || !is_trusted(status))
+  const Descriptor file = open_to_read(entry_path(key));
+  const std::optional<FileStatus> status = status_of(file);
+  // Entries hold machine code, so nobody else may have been able to write one.
+  if (!status || !status->is_own)
     return std::nullopt;
   Bytes bytes;
   try {
@@ -92,8 +83,8 @@ std::optional<Bytes> Cache::find(const std::string& key) const {
   const std::string_view covered = std::string_view(bytes).substr(digest_size);
   if (!covered.starts_with(key) || !bytes.starts_with(digest(covered)))
     return std::nullopt;
-  if (time(nullptr) - status.st_mtime > seconds_between_touches)
-    futimens(file.get(), nullptr);
+  if (Clock::now() - status->modified > time_between_touches)
+    touch(file);
   bytes.erase(0, digest_size + key.size());
   return bytes;
 }
@@ -111,18 +102,16 @@ void Cache::store(const std::string& key, std::string_view value) const {
 }
 
 void Cache::count_and_trim(uint64_t new_blocks) const {
-  const fs::path path = folder_ / tally_name;
-  const Descriptor tally(open(
-      path.c_str(), O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC | O_NOFOLLOW | O_NONBLOCK, 0600));
+  const Descriptor tally = open_to_append(folder_ / tally_name);
   const uint64_t bound = size_bound_ / block_size;
-  if (struct stat before{}; tally && fstat(tally.get(), &before) == 0 && before.st_size != 0 &&
-                            before.st_size + new_blocks <= bound) {
+  if (const std::optional<FileStatus> before = status_of(tally);
+      before && before->size != 0 && before->size + new_blocks <= bound) {
     write_all(tally.get(), Bytes(new_blocks, '\0'), tally_name);
     return;
   }
 
   // Emptied first, so that what others store during the listing is counted, twice at worst.
-  std::ignore = ftruncate(tally.get(), 0);
+  make_empty(tally);
   std::vector<Entry> entries = list_entries(folder_);
   std::ranges::sort(entries, {}, &Entry::last_used);
   uint64_t blocks = total_blocks(entries);
@@ -131,7 +120,8 @@ void Cache::count_and_trim(uint64_t new_blocks) const {
       break;
     if (is_being_written(entry))
       continue;
-    unlink(entry.path.c_str());
+    std::error_code ignored;
+    fs::remove(entry.path, ignored);
     blocks -= entry.blocks;
   }
   if (tally)

@@ -1,24 +1,20 @@
 #include "runtime/code/build/compiler_pool.hpp"
 
 #include "artifact/channel.hpp"
-#include "runtime/code/build/spawn.hpp"
-#include "support/cores.hpp"
-#include "support/files.hpp"
-#include "support/installation.hpp"
-#include "support/limits.hpp"
+#include "support/os/cores.hpp"
+#include "support/os/installation.hpp"
+#include "support/os/limits.hpp"
+#include "support/os/process.hpp"
+#include "support/os/sockets.hpp"
+#include "support/os/spawn.hpp"
 #include "support/settings.hpp"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <condition_variable>
-#include <fcntl.h>
 #include <list>
 #include <mutex>
-#include <poll.h>
-#include <pthread.h>
-#include <sys/socket.h>
-#include <sys/syscall.h>
 
 namespace weft {
 namespace {
@@ -28,7 +24,7 @@ namespace {
 std::vector<std::string> compiler_environment() {
   std::vector<std::string> variables;
   for (const char* name : {"PATH", "LD_LIBRARY_PATH", "TMPDIR", "TZ"})
-    if (const char* const value = secure_getenv(name))
+    if (const char* const value = trusted_variable(name))
       variables.push_back(fmt::format("{}={}", name, value));
   return variables;
 }
@@ -37,12 +33,11 @@ std::vector<std::string> compiler_environment() {
 class Compiler {
 public:
   Compiler() {
-    const Descriptor far_end = connect(socket_, 0);
+    const Descriptor far_end = connect(socket_, Waiting::allowed);
     // Not a file, which `ulimit -f` would keep empty. What does not fit is dropped.
-    const Descriptor far_output = connect(output_, SOCK_NONBLOCK);
-    const Descriptor null = moved_out_of_the_way(open("/dev/null", O_RDWR | O_CLOEXEC));
-    const int pidfd = static_cast<int>(syscall(SYS_pidfd_open, getpid(), 0));
-    const Descriptor application = pidfd >= 0 ? moved_out_of_the_way(pidfd) : Descriptor();
+    const Descriptor far_output = connect(output_, Waiting::refused);
+    const Descriptor null = open_null_device();
+    const Descriptor application = open_own_process();
 
     static_assert(compiler_socket == 3 && compiler_application == 4);
     const int descriptors[] = {null.get(), null.get(), far_output.get(), far_end.get(),
@@ -54,8 +49,7 @@ public:
 
   /// An idle compiler sends nothing, so a readable socket means that it has ended.
   bool can_take_request() const {
-    pollfd watched{socket_.get(), POLLIN, 0};
-    return socket_.still_ours() && output_.still_ours() && poll(&watched, 1, 0) == 0;
+    return socket_.still_ours() && output_.still_ours() && is_quiet(socket_.get());
   }
 
   std::optional<Bytes> ask(std::string_view request) const {
@@ -68,23 +62,17 @@ public:
 
   /// What it has written to stderr since the last call.
   std::string take_output() const {
-    std::string words;
-    std::array<char, 4096> piece{};
-    for (ssize_t count = 0; (count = read(output_.get(), piece.data(), piece.size())) > 0;)
-      words.append(piece.data(), count);
+    std::string words = receive_arrived(output_.get());
     words.erase(words.find_last_not_of('\n') + 1);
     return words;
   }
 
 private:
   /// Returns the compiler's end.
-  static Descriptor connect(KeptDescriptor& own_end, int flags) {
-    int ends[2];
-    if (socketpair(AF_UNIX, SOCK_STREAM | SOCK_CLOEXEC | flags, 0, ends) != 0)
-      throw_system_error("cannot make a socket for the compiler");
-    Descriptor far_end(ends[1]);
-    own_end.keep(moved_out_of_the_way(ends[0]));
-    return moved_out_of_the_way(far_end.release());
+  static Descriptor connect(KeptDescriptor& own_end, Waiting waiting) {
+    auto [near_end, far_end] = make_socket_pair(waiting);
+    own_end.keep(std::move(near_end));
+    return std::move(far_end);
   }
 
   KeptDescriptor socket_;
@@ -128,8 +116,8 @@ public:
 
 private:
   Pool() {
-    pthread_atfork([] { instance().mutex_.lock(); }, [] { instance().mutex_.unlock(); },
-                   [] { instance().forget_parent(); });
+    on_fork([] { instance().mutex_.lock(); }, [] { instance().mutex_.unlock(); },
+            [] { instance().forget_parent(); });
   }
 
   /// A forked child closes its parent's sockets, and starts compilers of its own.

@@ -1,7 +1,7 @@
 #include "runtime/code/build/kept_files.hpp"
 
 #include "runtime/code/build/build_cache.hpp"
-#include "support/files.hpp"
+#include "support/os/files.hpp"
 #include "support/settings.hpp"
 
 #include <fmt/format.h>

@@ -1,14 +1,13 @@
 #include "runtime/code/build/visible_source.hpp"
 
 #include "support/digest.hpp"
-#include "support/files.hpp"
-#include "support/scratch.hpp"
+#include "support/os/files.hpp"
+#include "support/os/scratch.hpp"
 
 #include <fmt/format.h>
 
 #include <cstdio>
 #include <deque>
-#include <unistd.h>
 
 namespace weft {
 namespace {
@@ -26,7 +25,7 @@ std::optional<fs::path> find_original(const fs::path& directory, std::string_vie
         return std::nullopt;
       const fs::path& path = entry->path();
       if (path.extension() == ".cl" && entry->file_size(ignored) == source.size() &&
-          access(path.c_str(), R_OK) == 0 && read_file(path) == source)
+          is_readable(path) && read_file(path) == source)
         return path;
       if (!path.filename().native().starts_with('.') && !entry->is_symlink(ignored) &&
           entry->is_directory(ignored))
@@ -50,7 +49,7 @@ fs::path file_with(const fs::path& directory, std::string_view source) {
 std::string c_string(std::string_view text) {
   std::string literal = "\"";
   for (const char c : text)
-    literal += c == '"' || c == '\\' || c == '?' || c < ' '
+    literal += c == '"' || c == '\\' || c == '?' || c < ' ' || c > '~'
                    ? fmt::format("\\{:03o}", static_cast<unsigned char>(c))
                    : std::string{c};
   return literal + '"';

@@ -1,4 +1,4 @@
-#include "support/installation.hpp"
+#include "support/os/installation.hpp"
 
 #include <dlfcn.h>
 #include <link.h>

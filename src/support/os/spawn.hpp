@@ -1,5 +1,7 @@
 #pragma once
 
+#include "support/os/descriptor.hpp"
+
 #include <span>
 #include <string>
 #include <vector>
@@ -12,5 +14,11 @@ namespace weft {
 /// Throws std::system_error; a failure of execve itself is reported on the program's stderr.
 void spawn_detached(const std::vector<std::string>& arguments,
                     const std::vector<std::string>& environment, std::span<const int> descriptors);
+
+/// Throws std::system_error.
+Descriptor open_null_device();
+
+/// A descriptor that becomes readable when this process ends; empty where the kernel has none.
+Descriptor open_own_process();
 
 } // namespace weft

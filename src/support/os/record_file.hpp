@@ -8,7 +8,7 @@
 // descriptor. A reader then knows that the file is not whole.
 #pragma once
 
-#include "support/descriptor.hpp"
+#include "support/os/descriptor.hpp"
 
 #include <filesystem>
 #include <mutex>

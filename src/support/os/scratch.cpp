@@ -1,4 +1,4 @@
-#include "support/scratch.hpp"
+#include "support/os/scratch.hpp"
 
 #include <cstdlib>
 #include <sys/stat.h>

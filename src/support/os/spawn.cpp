@@ -1,13 +1,15 @@
 // Two clones that share the application's memory, so that the cost does not grow with its size and
 // its fork handlers do not run. The first has no exit signal, which hides it from wait(). It starts
 // the second and exits, and the second, now an orphan, becomes the program.
-#include "runtime/code/build/spawn.hpp"
+#include "support/os/spawn.hpp"
 
-#include "support/cores.hpp"
-#include "support/limits.hpp"
-#include "support/thread.hpp"
+#include "support/os/cores.hpp"
+#include "support/os/files.hpp"
+#include "support/os/limits.hpp"
+#include "support/os/signal_mask.hpp"
 
 #include <cstring>
+#include <fcntl.h>
 #include <memory>
 #include <sched.h>
 #include <sys/syscall.h>
@@ -108,6 +110,15 @@ void spawn_detached(const std::vector<std::string>& arguments,
   waitpid(middle, &status, __WALL);
   if (WIFEXITED(status) && WEXITSTATUS(status) != 0)
     fail_to_start(WEXITSTATUS(status));
+}
+
+Descriptor open_null_device() {
+  return moved_out_of_the_way(open("/dev/null", O_RDWR | O_CLOEXEC));
+}
+
+Descriptor open_own_process() {
+  const int pidfd = static_cast<int>(syscall(SYS_pidfd_open, getpid(), 0));
+  return pidfd >= 0 ? moved_out_of_the_way(pidfd) : Descriptor();
 }
 
 } // namespace weft

@@ -1,7 +1,7 @@
-#include "support/files.hpp"
+#include "support/os/files.hpp"
 
-#include "support/descriptor.hpp"
-#include "support/limits.hpp"
+#include "support/os/descriptor.hpp"
+#include "support/os/limits.hpp"
 
 #include <algorithm>
 #include <fcntl.h>
@@ -9,6 +9,7 @@
 #include <sys/resource.h>
 #include <sys/stat.h>
 #include <system_error>
+#include <unistd.h>
 
 namespace weft {
 namespace {
@@ -138,6 +139,25 @@ Descriptor memory_file(const char* what, std::string_view bytes) {
       moved_out_of_the_way(memfd_create(what, MFD_CLOEXEC), "cannot make a file in memory");
   write_all(file.get(), bytes, what);
   return file;
+}
+
+Descriptor make_unique_file(std::string& path) {
+  return moved_out_of_the_way(mkostemp(path.append("XXXXXX").data(), O_CLOEXEC));
+}
+
+bool is_readable(const std::filesystem::path& path) {
+  return access(path.c_str(), R_OK) == 0;
+}
+
+bool is_terminal(int descriptor) {
+  return isatty(descriptor) != 0;
+}
+
+void with_output_to(const Descriptor& file, const std::function<void()>& function) {
+  const Descriptor former(dup(STDOUT_FILENO));
+  dup2(file.get(), STDOUT_FILENO);
+  function();
+  dup2(former.get(), STDOUT_FILENO);
 }
 
 std::filesystem::path descriptor_folder() {

@@ -1,9 +1,9 @@
-#include "support/shared_object.hpp"
+#include "support/os/shared_object.hpp"
 
 #include "support/digest.hpp"
 #include "support/error.hpp"
-#include "support/files.hpp"
-#include "support/limits.hpp"
+#include "support/os/files.hpp"
+#include "support/os/limits.hpp"
 #include "support/settings.hpp"
 
 #include <CL/cl.h>

@@ -2,9 +2,10 @@
 #pragma once
 
 #include "support/bytes.hpp"
-#include "support/descriptor.hpp"
+#include "support/os/descriptor.hpp"
 
 #include <filesystem>
+#include <functional>
 #include <string_view>
 
 namespace weft {
@@ -30,6 +31,15 @@ Descriptor moved_out_of_the_way(int descriptor,
 
 /// A file with no name, which needs no writable folder.
 Descriptor memory_file(const char* what, std::string_view bytes = {});
+
+/// Makes a file that only its owner can read, and adds six characters to `path` for its name.
+Descriptor make_unique_file(std::string& path);
+
+bool is_readable(const std::filesystem::path& path);
+bool is_terminal(int descriptor);
+
+/// Calls `function`, which must not throw, with standard output going to `file`.
+void with_output_to(const Descriptor& file, const std::function<void()>& function);
 
 /// Where this process, its children and a debugger can open its descriptors by their numbers.
 std::filesystem::path descriptor_folder();

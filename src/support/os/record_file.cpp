@@ -1,9 +1,10 @@
-#include "support/record_file.hpp"
+#include "support/os/record_file.hpp"
 
-#include "support/files.hpp"
+#include "support/os/files.hpp"
 
 #include <cstdio>
 #include <fcntl.h>
+#include <unistd.h>
 
 namespace weft {
 

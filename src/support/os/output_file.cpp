@@ -1,12 +1,14 @@
-#include "cli/output_file.hpp"
+#include "support/os/output_file.hpp"
 
-#include "support/files.hpp"
+#include "support/os/files.hpp"
 
 #include <fmt/format.h>
 
 #include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
 
-namespace weft::cli {
+namespace weft {
 namespace {
 
 namespace fs = std::filesystem;
@@ -114,4 +116,4 @@ void OutputFile::fail(int code) const {
   throw_system_error(action);
 }
 
-} // namespace weft::cli
+} // namespace weft

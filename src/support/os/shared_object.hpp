@@ -1,6 +1,6 @@
 #pragma once
 
-#include "support/descriptor.hpp"
+#include "support/os/descriptor.hpp"
 
 #include <string>
 #include <string_view>

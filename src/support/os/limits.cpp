@@ -1,4 +1,4 @@
-#include "support/limits.hpp"
+#include "support/os/limits.hpp"
 
 #include <fmt/format.h>
 

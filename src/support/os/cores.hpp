@@ -1,19 +1,22 @@
 #pragma once
 
 #include <array>
-#include <sched.h>
+#include <cstdint>
 
 namespace weft {
 
 /// An affinity mask.
 struct Cores {
-  std::array<cpu_set_t, 8> mask{};
+  std::array<uint64_t, 128> mask{};
 
-  unsigned count() const { return CPU_COUNT_S(sizeof mask, mask.data()); }
+  unsigned count() const;
 };
 
 /// The cores that any thread of the process could use when this was first asked. So `taskset` binds
 /// Weft, but a thread that has pinned itself does not.
 const Cores& process_cores();
+
+/// Lets the calling thread run on these.
+void run_on(const Cores& cores);
 
 } // namespace weft

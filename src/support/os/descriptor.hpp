@@ -1,10 +1,12 @@
 #pragma once
 
-#include <sys/stat.h>
-#include <unistd.h>
+#include <cstdint>
 #include <utility>
 
 namespace weft {
+
+constexpr int standard_input = 0;
+constexpr int standard_output = 1;
 
 /// Owns a file descriptor.
 class Descriptor {
@@ -16,10 +18,7 @@ public:
     std::swap(number_, other.number_);
     return *this;
   }
-  ~Descriptor() {
-    if (number_ >= 0)
-      close(number_);
-  }
+  ~Descriptor();
 
   int get() const { return number_; }
   int release() { return std::exchange(number_, -1); }
@@ -38,25 +37,13 @@ public:
   KeptDescriptor& operator=(const KeptDescriptor&) = delete;
   ~KeptDescriptor() { keep({}); }
 
-  void keep(Descriptor descriptor) {
-    if (!still_ours())
-      descriptor_.release();
-    descriptor_ = std::move(descriptor);
-    if (descriptor_)
-      fstat(get(), &identity_);
-  }
-
+  void keep(Descriptor descriptor);
   int get() const { return descriptor_.get(); }
-
-  bool still_ours() const {
-    struct stat now{};
-    return descriptor_ && fstat(get(), &now) == 0 && now.st_dev == identity_.st_dev &&
-           now.st_ino == identity_.st_ino;
-  }
+  bool still_ours() const;
 
 private:
   Descriptor descriptor_;
-  struct stat identity_{};
+  std::pair<uint64_t, uint64_t> identity_; ///< The device and the inode
 };
 
 } // namespace weft

@@ -1,12 +1,12 @@
 #pragma once
 
-#include "support/descriptor.hpp"
+#include "support/os/descriptor.hpp"
 
 #include <filesystem>
 #include <functional>
 #include <string_view>
 
-namespace weft::cli {
+namespace weft {
 
 using Sink = std::function<void(std::string_view)>;
 /// Gives a file's content to a sink, piece by piece, and the same each time.
@@ -34,4 +34,4 @@ private:
   Descriptor stream_;            ///< A device, a pipe, or a name such as /dev/stdout
 };
 
-} // namespace weft::cli
+} // namespace weft

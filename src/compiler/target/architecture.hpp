@@ -1,0 +1,37 @@
+// All that the compiler knows about the architecture of the CPU device. A compiler is linked with
+// one architecture's file, and with that back end of LLVM alone.
+#pragma once
+
+#include <array>
+#include <string>
+#include <vector>
+
+namespace weft::compiler {
+
+struct Architecture {
+  const char* name; ///< For messages
+  const char* triple;
+  const char* linker_emulation;
+  const char* dynamic_linker;
+  /// LLVM's name of one that all code gets, besides those of the processor.
+  const char* feature;
+  /// C passes a struct in vector registers, whatever its size, if it has up to this many members,
+  /// and they are all the same kind of floating-point number or vector.
+  unsigned most_homogeneous_members;
+  /// A relaxed atomic update lets other accesses pass it.
+  bool has_weak_updates;
+  /// Registers the back end with LLVM. It may be called again.
+  void (*initialise)();
+};
+
+extern const Architecture cpu_architecture;
+
+/// The libraries in which compiled C code expects to find functions.
+inline std::array<const char*, 4> system_library_names() {
+  return {"libm.so.6", "libgcc_s.so.1", "libc.so.6", cpu_architecture.dynamic_linker};
+}
+
+/// Their paths. Throws CompileError.
+std::vector<std::string> system_libraries();
+
+} // namespace weft::compiler

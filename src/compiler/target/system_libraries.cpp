@@ -1,0 +1,18 @@
+#include "compiler/common/compile_error.hpp"
+#include "compiler/target/architecture.hpp"
+#include "support/os/libraries.hpp"
+
+namespace weft::compiler {
+
+std::vector<std::string> system_libraries() {
+  std::vector<std::string> paths;
+  for (const char* name : system_library_names()) {
+    const Library library(name, Library::Load::lazily);
+    if (!library)
+      throw CompileError(std::string("cannot find ") + name);
+    paths.emplace_back(library.path());
+  }
+  return paths;
+}
+
+} // namespace weft::compiler
