@@ -1,6 +1,7 @@
 // The second of the compiler's two jobs: from a portable module to one variant's machine code.
 #pragma once
 
+#include "artifact/card_bounds.hpp"
 #include "artifact/check_launch.hpp"
 #include "artifact/cpu_launch.hpp"
 #include "artifact/ptx_form.hpp"
@@ -64,6 +65,7 @@ struct KernelCode {
   bool is_optimised = true;         ///< For PTX: false asks the driver not to optimise either
   CpuCodeInfo cpu;
   CheckCodeInfo check;
+  BoundsInfo bounds; ///< For PTX, if the target is checked
   Reach reach;
 
   std::string ir;
@@ -73,8 +75,8 @@ struct KernelCode {
   template <class Archive>
   void serialize(Archive& archive) {
     archive(success, needs_module, log, image, entry, strings, width, local_memory, mapping,
-            has_forms, uses_textures, has_lines, is_optimised, cpu, check, reach, ir, assembly,
-            remarks);
+            has_forms, uses_textures, has_lines, is_optimised, cpu, check, bounds, reach, ir,
+            assembly, remarks);
   }
 };
 

@@ -86,7 +86,7 @@ inline bool checking() {
 
 /// `weft check --device gpu`, which checks the API's use and the bounds of accesses.
 inline bool checking_on_card() {
-  return checking() && settings().check_on_card;
+  return checking() && !settings().inspecting();
 }
 
 /// Does nothing unless checking().

@@ -93,6 +93,8 @@ struct NamedVariable {
 
 /// The block that holds a program's global variables, one for each program and device.
 struct ProgramVariables {
+  static constexpr const char* constructor_name = "__weft_construct";
+
   uint64_t size = 0;
   Bytes initial; ///< The rest of the block is zero
   /// Offsets of 64-bit words to which the block's address is added.

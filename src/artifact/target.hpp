@@ -19,9 +19,12 @@ struct Target {
   uint32_t opencl_version = 300;      ///< The device's, as in __OPENCL_VERSION__
   bool has_fma = true;                ///< For float and double
   CpuFamily family = CpuFamily::sse4; ///< For a CPU
-  /// For a CPU. With either, code is made for the device of `weft debug` and `weft check`.
+  /// With either, a CPU's code is made for the device of `weft debug` and `weft check`. Checked PTX
+  /// has bounds checks.
   bool debugged = false;
   bool checked = false;
+
+  bool is_inspected() const { return kind == Kind::cpu && (debugged || checked); }
 
   template <class Archive>
   void serialize(Archive& archive) {

@@ -48,7 +48,7 @@ KernelCode generate_kernel(llvm::LLVMContext& context, CodeRequest request) {
   if (!program)
     return {.needs_module = true};
   request.module = program->extract(request.kernel);
-  if (request.target.debugged || request.target.checked)
+  if (request.target.is_inspected())
     return check::generate(context, request);
   LoweredKernel kernel = lower_kernel(context, request);
   Reach reach = chains::find_reach(kernel);

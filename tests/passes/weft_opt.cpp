@@ -4,7 +4,8 @@
 // launch with that local size. It all happens in this process, where a debugger can follow it.
 // weft-opt reach|join FILE.cl [OPTIONS]: prints what show_chains.hpp describes.
 // weft-opt forms FILE.cl OPTIONS X Y Z GX GY GZ [INDEX=VALUE...]: prints the PTX of each form, for
-// that global size, aligned buffers and those integer arguments.
+// that global size, aligned buffers and those integer arguments. `bounds` does the same with the
+// checks of `weft check --device gpu`.
 #include "artifact/cpu_target.hpp"
 #include "artifact/language.hpp"
 #include "artifact/ptx_target.hpp"
@@ -88,11 +89,13 @@ void compile_source(StringRef stage, const char* path, const char* options,
   const auto source = MemoryBuffer::getFile(path);
   if (!source)
     throw CompileError(std::string("error: cannot read ") + path);
-  const weft::Target target =
+  const bool shows_forms = stage == "forms" || stage == "bounds";
+  weft::Target target =
       stage == "cpu" ? weft::host_cpu_target()
-      : stage == "ptx" || stage == "forms"
+      : stage == "ptx" || shows_forms
           ? weft::ptx_target(80)
           : weft::Target{.sub_group_size = 8, .language = weft::language_features()};
+  target.checked = stage == "bounds";
   const weft::BuildReply reply =
       build({.target = target,
              .input = StringRef(path).ends_with(".cl") ? Input::source : Input::spirv,
@@ -109,8 +112,8 @@ void compile_source(StringRef stage, const char* path, const char* options,
                                     .module = reply.module,
                                     .kernel = kernel.name,
                                     .variant = variant,
-                                    .listings = stage != "lower" && stage != "forms"};
-    if (stage == "forms") {
+                                    .listings = stage != "lower" && !shows_forms};
+    if (shows_forms) {
       print_forms(request, pattern);
       continue;
     }
@@ -136,7 +139,7 @@ int main(int argc, char** argv) {
                               stage == "lower" ? weft::FactSet() : usual_facts(weft::Share::most)};
     for (int axis = 0; axis < 3 && argc >= 7; ++axis)
       variant.local_size[axis] = std::stoul(argv[4 + axis]);
-    if (is_contained({"lower", "cpu", "ptx", "forms", "reach", "join"}, stage))
+    if (is_contained({"lower", "cpu", "ptx", "forms", "bounds", "reach", "join"}, stage))
       compile_source(stage, argv[2], argc > 3 ? argv[3] : "", variant,
                      parse_pattern(ArrayRef(argv, argc).drop_front(std::min(argc, 7))));
     else

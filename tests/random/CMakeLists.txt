@@ -55,6 +55,9 @@ weft_random_slice(gpu-spirv gpu-spirv 23000 50)
 weft_random_slice(lanes lanes 24000 60)
 weft_random_slice(ptx-mapped ptx-mapped 25000 40)
 weft_random_slice(gpu-mapped gpu-mapped 26000 100)
+weft_random_slice(ptx-bounds ptx-bounds 27000 40)
+weft_random_slice(ptx-bounds-mapped ptx-bounds-mapped 28000 10)
+weft_random_slice(gpu-bounds gpu-bounds 29000 100)
 
 add_test(NAME random/faults-apply
          COMMAND Python3::Interpreter "${CMAKE_CURRENT_SOURCE_DIR}/plant_faults.py" --check)

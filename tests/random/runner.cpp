@@ -28,7 +28,7 @@ cl_device_id open_device(const Way& way, const fs::path& findings) {
   setenv("WEFT_TEST_DEVICE", way.device == Way::card ? "gpu" : "cpu", 1);
   for (const auto& [name, value] : way.settings)
     setenv(name, value, 1);
-  if (way.device == Way::checker)
+  if (way.device == Way::checker || std::getenv("WEFT_CHECK_DEVICE"))
     setenv("WEFT_CHECK", findings.c_str(), 1);
   if (way.device == Way::simulated_card)
     test::use_simulated_card();

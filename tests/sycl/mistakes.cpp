@@ -1,5 +1,4 @@
-// Mistakes with unified shared memory, one a test, for tests/cli/test_sycl.py to run in `weft
-// check`.
+// Mistakes with unified shared memory, one a test, for tests/cli to run in `weft check`.
 #include "extensions.hpp"
 
 namespace weft::test {
@@ -34,6 +33,21 @@ TEST_F(Mistake, None) {
 TEST_F(Mistake, Overrun) {
   write_through(allocate(*this, CL_MEM_TYPE_SHARED_INTEL, 4),
                 allocate(*this, CL_MEM_TYPE_DEVICE_INTEL, 3), 4);
+}
+
+// With that option, a card's launches take each form in turn. Only the last work-item overruns.
+TEST_F(Mistake, EdgeOfAPlane) {
+  const Kernel copier = kernel(R"(constant int table[2047] = {1, 2};
+    kernel void k(global int* to, int width) {
+      int i = (get_global_id(1) - 200) * width + get_global_id(0) - 100;
+      to[i] = table[i];
+    })",
+                               "-cl-weft-verify-facts");
+  constexpr size_t width = 64, height = 32;
+  const Buffer<int> to = filled<int>(width * height);
+  set_arguments(copier, to, int{width});
+  for (int turn = 0; turn < 8; ++turn)
+    launch(copier, {width, height}, {16, 4}, {100, 200});
 }
 
 TEST_F(Mistake, UseAfterFree) {

@@ -1,9 +1,11 @@
 #include "compiler/common/debug_info.hpp"
 
 #include <llvm/BinaryFormat/Dwarf.h>
+#include <llvm/IR/DebugInfo.h>
 #include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/DebugProgramInstruction.h>
 #include <llvm/IR/InstIterator.h>
+#include <llvm/Support/Path.h>
 
 namespace weft::compiler {
 
@@ -53,6 +55,29 @@ const DILocation* source_location(const DILocation* location) {
     if (caller->getLine() != 0 && !is_library_header(*caller))
       return caller;
   return location;
+}
+
+std::string source_name(AllocaInst& variable) {
+  const auto records = findDVRDeclares(&variable);
+  return records.empty() ? "a temporary" : records.front()->getVariable()->getName().str();
+}
+
+std::string source_name(const GlobalVariable& variable) {
+  SmallVector<DIGlobalVariableExpression*> locations;
+  variable.getDebugInfo(locations);
+  const StringRef name = locations.empty() ? "" : locations.front()->getVariable()->getName();
+  return (name.empty() ? variable.getName() : name).str();
+}
+
+SourceLine source_line(const Instruction& instruction) {
+  const DILocation* const location = source_location(instruction.getDebugLoc());
+  if (!location)
+    return {};
+  SmallString<256> path = location->getFilename();
+  if (location->getDirectory() != ".")
+    sys::path::make_absolute(location->getDirectory(), path);
+  sys::path::remove_dots(path);
+  return {path.str().str(), location->getLine()};
 }
 
 } // namespace weft::compiler

@@ -219,7 +219,7 @@ KernelInfo describe_kernel(Function& kernel, const Target& target) {
   const CodeOptions options = recorded_options(*kernel.getParent());
   info.flushes_denormals = options.flush_denormals != 0;
   // The code for the checker and the debugger relies on no analysis.
-  info.verifies_facts = options.verify_facts != 0 && !target.checked && !target.debugged;
+  info.verifies_facts = options.verify_facts != 0 && !target.is_inspected();
   describe_code(kernel_body(kernel), info);
   describe_arguments(kernel, info);
   describe_attributes(kernel, info);

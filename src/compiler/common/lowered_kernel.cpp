@@ -131,7 +131,7 @@ LoweredKernel lower_kernel(LLVMContext& context, const CodeRequest& request) {
   kernel.reproducible = options.reproducible != 0;
   kernel.max_registers = options.max_registers;
 
-  if (kernel.debug)
+  if (kernel.debug || request.target.checked)
     drop_debug_address_spaces(module);
   else if (!request.listings && options.verify_facts == 0)
     StripDebugInfo(module);
@@ -157,7 +157,7 @@ LoweredKernel lower_kernel(LLVMContext& context, const CodeRequest& request) {
   free_pure_primitives(module);
   withdraw_licences(module);
   // The checker must first see the divisors as they are.
-  if (!request.target.checked && !request.target.debugged)
+  if (!request.target.is_inspected())
     for_each(module, guard_divisions);
   settle_contraction(module, fusion_for(request.target, kernel.reproducible));
   if (kernel.reproducible || options.exact_divide_sqrt != 0)

@@ -40,7 +40,7 @@ enum AddressSpace : unsigned {
 /// - Accesses carry alias scopes: for each local variable or argument, and for each buffer if the
 ///   variant says that they are distinct.
 /// - It has source lines if the request asks for listings or it makes claims, and all debug
-/// information if `debug`.
+/// information if `debug` or if the target is checked.
 struct LoweredKernel {
   std::unique_ptr<llvm::Module> module;
   llvm::Function* function = nullptr;

@@ -21,8 +21,6 @@ using namespace llvm;
 
 namespace {
 
-constexpr const char* constructor_kernel = "__weft_construct";
-
 bool is_kernel(const Function& function) {
   return function.getCallingConv() == CallingConv::SPIR_KERNEL && !function.isDeclaration();
 }
@@ -65,8 +63,9 @@ void gather_constructors(Module& module) {
   const GlobalVariable* list = module.getNamedGlobal("llvm.global_ctors");
   if (list && list->hasInitializer() && list->getInitializer()->getNumOperands() != 0) {
     IRBuilder<> builder(module.getContext());
-    Function* kernel = Function::Create(FunctionType::get(builder.getVoidTy(), false),
-                                        GlobalValue::ExternalLinkage, constructor_kernel, module);
+    Function* kernel =
+        Function::Create(FunctionType::get(builder.getVoidTy(), false),
+                         GlobalValue::ExternalLinkage, ProgramVariables::constructor_name, module);
     kernel->setCallingConv(CallingConv::SPIR_KERNEL);
     builder.SetInsertPoint(BasicBlock::Create(module.getContext(), "", kernel));
     for (const Value* entry : list->getInitializer()->operands()) {
@@ -103,8 +102,8 @@ ProgramInfo check_and_describe(Module& module, const Target& target) {
       continue;
     check_inlined_size(function);
     used.insert_range(reachable_functions(function));
-    if (function.getName() == constructor_kernel) {
-      info.variables.constructor = constructor_kernel;
+    if (function.getName() == ProgramVariables::constructor_name) {
+      info.variables.constructor = ProgramVariables::constructor_name;
       continue;
     }
     info.kernels.push_back(describe_kernel(function, target));

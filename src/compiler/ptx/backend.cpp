@@ -6,6 +6,7 @@
 #include "compiler/common/claims.hpp"
 #include "compiler/common/pipeline.hpp"
 #include "compiler/common/primitives.hpp"
+#include "compiler/ptx/bounds/check_bounds.hpp"
 #include "compiler/ptx/forms/make_form.hpp"
 #include "compiler/ptx/forms/passes.hpp"
 #include "compiler/ptx/functions.hpp"
@@ -134,6 +135,9 @@ void on_kernel(Module& module) {
 
 KernelCode generate(LoweredKernel kernel, const CodeRequest& request) {
   Module& module = *kernel.module;
+  const bool is_checked =
+      request.target.checked && request.kernel != ProgramVariables::constructor_name;
+  BoundsInfo bounds = is_checked ? check_bounds(kernel) : BoundsInfo();
   const std::unique_ptr<TargetMachine> machine =
       make_machine(target_for(kernel, request.target), kernel.optimise);
   const Function* const sampling = module.getFunction(symbol_of(Primitive::read_texture));
@@ -151,7 +155,8 @@ KernelCode generate(LoweredKernel kernel, const CodeRequest& request) {
                   .has_forms = has_forms,
                   .uses_textures = uses_textures,
                   .has_lines = kernel.debug,
-                  .is_optimised = kernel.optimise};
+                  .is_optimised = kernel.optimise,
+                  .bounds = std::move(bounds)};
   if (request.form) {
     std::optional<ThreadMapping> mapping = make_form(entry, request, coverage, *machine);
     if (!mapping)

@@ -1,5 +1,6 @@
 #include "devices/cuda/cuda_device.hpp"
 
+#include "artifact/finding.hpp"
 #include "devices/cuda/allocator.hpp"
 #include "devices/cuda/assembler.hpp"
 #include "devices/cuda/card_properties.hpp"
@@ -42,8 +43,10 @@ public:
     State& state = state_.get();
     const std::lock_guard lock(state.info_mutex);
     try {
-      if (!state.info)
+      if (!state.info) {
         state.info = CardProperties(ordinal_).info();
+        state.info->target.checked = checking_on_card();
+      }
     } catch (const Error& error) {
       log(error.what());
       state.info = describe_missing_card(error.what());

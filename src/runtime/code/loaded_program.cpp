@@ -1,6 +1,7 @@
 #include "runtime/code/loaded_program.hpp"
 
 #include "runtime/code/build/builder.hpp"
+#include "runtime/code/card_bounds.hpp"
 #include "runtime/code/variant_source.hpp"
 #include "runtime/core/require.hpp"
 #include "runtime/graph/command.hpp"
@@ -32,6 +33,11 @@ std::unique_ptr<LoadedKernel::Code> load_code(Device& device, const KernelInfo& 
                                               KernelCode code) {
   require(code.success, CL_OUT_OF_RESOURCES, "no code could be made for kernel '{}':\n{}",
           kernel.name, code.log);
+  if (!code.bounds.sites.empty()) {
+    auto bounds = std::make_shared<CardBounds>(device, kernel, std::move(code.bounds));
+    return std::make_unique<LoadedKernel::Code>(device.load(bounds->kernel(), code),
+                                                std::move(code.strings), nullptr, bounds);
+  }
   std::unique_ptr<Executable> executable = device.load(kernel, code);
   return std::make_unique<LoadedKernel::Code>(std::move(executable), std::move(code.strings));
 }

@@ -11,6 +11,7 @@
 namespace weft {
 
 class BackgroundJob;
+class CardBounds;
 class LoadedProgram;
 class Upgrade;
 
@@ -18,8 +19,9 @@ class LoadedKernel {
 public:
   struct Code {
     std::unique_ptr<Executable> executable;
-    std::vector<std::string> strings;           ///< For printf
-    std::shared_ptr<Upgrade> upgrade = nullptr; ///< For quick code
+    std::vector<std::string> strings;             ///< For printf
+    std::shared_ptr<Upgrade> upgrade = nullptr;   ///< For quick code
+    std::shared_ptr<CardBounds> bounds = nullptr; ///< For PTX with bounds checks
   };
 
   struct Choice {

@@ -2,6 +2,7 @@
 
 #include "artifact/claim.hpp"
 #include "artifact/finding.hpp"
+#include "runtime/commands/bounds_check.hpp"
 #include "runtime/commands/printf.hpp"
 #include "runtime/core/require.hpp"
 #include "runtime/graph/link.hpp"
@@ -51,6 +52,8 @@ public:
                     checking() ? note_extents(kernel) : std::span<const ArgumentExtent>()});
     if (RaceWatch* const watch = race_watch()) [[unlikely]]
       ask_for_footprint(*watch, std::get<Launch>(task()));
+    if (code_->bounds) [[unlikely]]
+      check_bounds(std::get<Launch>(task()));
   }
 
   static void* operator new(size_t size) {
@@ -71,7 +74,11 @@ protected:
     return false;
   }
 
-  void conclude(cl_int /*status*/) noexcept override { program_.reset(); }
+  void conclude(cl_int /*status*/) noexcept override {
+    if (const std::unique_ptr<BoundsCheck> check = std::move(bounds_check_)) [[unlikely]]
+      check->report_faults();
+    program_.reset();
+  }
   std::string_view kernel_name() const override { return kernel_.info().name; }
   const std::vector<std::string>& strings() const { return code_->strings; }
   /// Empty unless the kernel verifies facts.
@@ -151,6 +158,13 @@ private:
       watch.expect_buffer(access.memory->storage(), access.location);
     if (launch.program_variables != 0)
       watch.expect_buffer(program_->variables_block().storage(), queue()->location());
+  }
+
+  void check_bounds(Launch& launch) {
+    const Address variables = launch.program_variables;
+    bounds_check_ = std::make_unique<BoundsCheck>(
+        code_->bounds, *queue(), launch,
+        Interval{variables, variables + program_->info().variables.size});
   }
 
   /// Returns the size of the dynamic local memory.
@@ -245,6 +259,7 @@ private:
   const LoadedKernel::Code* code_ = nullptr;
   uint32_t sample_weight_ = 0;
   std::optional<Link> own_link_;
+  std::unique_ptr<BoundsCheck> bounds_check_;
 };
 
 /// For a kernel that prints or makes claims. Four tasks: write the start of the printf buffer,

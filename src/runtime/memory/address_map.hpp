@@ -37,6 +37,13 @@ public:
     return below->second;
   }
 
+  template <class Visit>
+  void for_each(Visit visit) const {
+    const std::lock_guard lock(mutex_);
+    for (const auto& [begin, value] : values_)
+      visit(value);
+  }
+
 private:
   mutable std::mutex mutex_;
   std::map<uint64_t, Value, std::greater<>> values_;
