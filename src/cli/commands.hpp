@@ -21,6 +21,9 @@ struct BuildArguments {
 
 struct CheckArguments {
   std::string json;
+  Words suppression_files;
+  std::string device = "cpu";
+  bool bounds_only = false;
   bool stop = false; ///< In gdb, at each new fault
 };
 

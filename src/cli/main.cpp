@@ -50,6 +50,28 @@ CLI::App* add_build(CLI::App& app, BuildArguments& arguments) {
   return command;
 }
 
+CLI::App* add_check(CLI::App& app, CheckArguments& arguments) {
+  CLI::App* const command = add_launcher(
+      app, "check", "Run a program, and find bad accesses, races and misuse of the API");
+  command->add_option("--json", arguments.json, "Also write the faults to this file");
+  command
+      ->add_option("--suppress", arguments.suppression_files,
+                   "Leave out the faults that this file lists")
+      ->allow_extra_args(false);
+  command->add_flag("--bounds", arguments.bounds_only,
+                    "Check kernels only for bad addresses, which is faster");
+  command
+      ->add_option("--device", arguments.device, "cpu (the default), or gpu for bounds on the card")
+      ->check(CLI::IsMember({"cpu", "gpu"}));
+  command->add_flag("--break", arguments.stop, "Stop in gdb at a kernel's first fault");
+  command->callback([&] {
+    if (arguments.stop && arguments.device == "gpu")
+      throw CLI::ValidationError(
+          "--break cannot stop a kernel on the card: leave out --device gpu");
+  });
+  return command;
+}
+
 int dispatch(int argc, char** argv) {
   // What follows "--" belongs to a program or to the compiler, so the parser never sees it.
   char** const end = argv + argc;
@@ -77,10 +99,7 @@ int dispatch(int argc, char** argv) {
   CLI::App* const doctor_command =
       app.add_subcommand("doctor", "Find out why a platform or a device is missing");
   CheckArguments check_arguments;
-  CLI::App* const check_command = add_launcher(
-      app, "check", "Run a program, and find bad accesses, races and misuse of the API");
-  check_command->add_option("--json", check_arguments.json, "Also write the faults to this file");
-  check_command->add_flag("--break", check_arguments.stop, "Stop in gdb at a kernel's first fault");
+  CLI::App* const check_command = add_check(app, check_arguments);
   CLI::App* const debug_command = add_launcher(app, "debug", "Debug a program's kernels in gdb");
   std::string trace_file = "weft-trace.json";
   CLI::App* const trace_command =
