@@ -113,7 +113,8 @@ class Card(CommandTest):
 
     def test_forms_keep_the_checks_that_they_need(self):
         program = [BUILD / "bin/weft-test-usm-mistakes", "--gtest_filter=Mistake.EdgeOfAPlane"]
-        _, (fault,) = self.check(*program, WEFT_TEST_DEVICE="gpu")
+        _, (fault,) = self.check(*program, WEFT_TEST_DEVICE="gpu", WEFT_KEEP_FILES="kept")
+        self.assertGreater(len(list((self.folder / "kept").glob("*.ptx"))), 3)
         self.assertEqual((fault["count"], fault["memory"]["offset"]), (8, 4 * 2047))
         (item,) = fault["work_items"]
         self.assertEqual(

@@ -138,6 +138,8 @@ KernelCode generate(LoweredKernel kernel, const CodeRequest& request) {
   const bool is_checked =
       request.target.checked && request.kernel != ProgramVariables::constructor_name;
   BoundsInfo bounds = is_checked ? check_bounds(kernel) : BoundsInfo();
+  // `weft check` adds -g only for the names in its reports, which must not cost the forms.
+  kernel.debug &= !request.target.checked;
   const std::unique_ptr<TargetMachine> machine =
       make_machine(target_for(kernel, request.target), kernel.optimise);
   const Function* const sampling = module.getFunction(symbol_of(Primitive::read_texture));
