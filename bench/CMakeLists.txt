@@ -1,7 +1,11 @@
 find_package(OpenCL REQUIRED)
 find_package(CLI11 REQUIRED)
-find_package(OpenGL REQUIRED COMPONENTS EGL GLX OpenGL)
-find_package(X11 REQUIRED)
+find_package(OpenGL COMPONENTS EGL GLX OpenGL)
+find_package(X11)
+if(NOT OpenGL_FOUND OR NOT X11_FOUND OR NOT WEFT_HAS_OPENCL_HPP)
+  message(STATUS "The benchmarks are left out, since they need OpenGL, X11 and CL/opencl.hpp")
+  return()
+endif()
 
 add_executable(weft-bench main.cpp measure.cpp report.cpp workloads.cpp card_workloads.cpp
   routines.cpp ../tests/gl/gl_contexts.cpp)

@@ -1,11 +1,18 @@
 # Flags and output folders that every target shares.
+if(NOT CMAKE_CXX_COMPILER_ID STREQUAL "Clang" OR NOT CMAKE_C_COMPILER_ID STREQUAL "Clang")
+  message(FATAL_ERROR "The platform is built with Clang, not with ${CMAKE_CXX_COMPILER} and "
+                      "${CMAKE_C_COMPILER}. Set CXX=clang++ and CC=clang, and use a new build folder")
+endif()
+
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_CXX_VISIBILITY_PRESET hidden)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
 
 add_compile_options(-Wall -Wextra -Wno-missing-designated-field-initializers
                     -ffunction-sections -fdata-sections)
@@ -25,6 +32,7 @@ if(WEFT_CCACHE)
   add_compile_options("SHELL:-Xclang -fno-pch-timestamp")
 endif()
 
+set(CMAKE_FIND_PACKAGE_TARGETS_GLOBAL ON)
 find_package(Threads REQUIRED)
 find_package(fmt REQUIRED)
 find_package(cereal REQUIRED)

@@ -3,6 +3,8 @@
 #include "api/entry.hpp"
 #include "api/info.hpp"
 
+#include <fmt/ranges.h>
+
 using namespace weft;
 
 namespace {

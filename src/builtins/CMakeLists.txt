@@ -1,6 +1,5 @@
 # The built-in libraries: OpenCL C to bitcode, cut up by weft-pack, embedded in the compiler.
-find_file(WEFT_LIBCLC nvptx64--.bc PATHS /usr/lib/clc REQUIRED)
-execute_process(COMMAND "${CMAKE_C_COMPILER}" -print-resource-dir
+execute_process(COMMAND "${WEFT_CLANG}" -print-resource-dir
                 OUTPUT_VARIABLE clang_resources OUTPUT_STRIP_TRAILING_WHITESPACE
                 COMMAND_ERROR_IS_FATAL ANY)
 set(clang_headers "${clang_resources}/include")
@@ -22,7 +21,7 @@ function(weft_builtin_library name sources)
     cmake_path(GET source STEM stem)
     set(module "${CMAKE_CURRENT_BINARY_DIR}/${name}_${stem}.bc")
     add_custom_command(OUTPUT "${module}"
-      COMMAND "${CMAKE_C_COMPILER}" ${opencl_flags} -MD -MF "${module}.d" -c -emit-llvm "${source}"
+      COMMAND "${WEFT_CLANG}" ${opencl_flags} -MD -MF "${module}.d" -c -emit-llvm "${source}"
               -o "${module}"
       DEPENDS "${source}" DEPFILE "${module}.d" VERBATIM)
     list(APPEND modules "${module}")

@@ -1,9 +1,10 @@
-find_package(LLVM 22.1 REQUIRED CONFIG HINTS /usr/lib/llvm-22)
-
 # Gives a target LLVM's common headers, precompiled.
 function(weft_compile_with_llvm name)
   # Nearly all of the compiler's time is spent inside LLVM, so more would only slow the build.
   target_compile_options(${name} PRIVATE -O1)
+  if(NOT LLVM_ENABLE_RTTI)
+    target_compile_options(${name} PRIVATE -fno-rtti)
+  endif()
   if(name STREQUAL "weft_compiler_common")
     target_precompile_headers(${name} PRIVATE
       <llvm/Analysis/LoopInfo.h> <llvm/Analysis/ValueTracking.h> <llvm/IR/Dominators.h>
@@ -24,15 +25,9 @@ function(weft_compiler_library name folder)
   weft_compile_with_llvm(${name})
 endfunction()
 
-find_library(WEFT_CLANG_LIBRARY clang-cpp HINTS ${LLVM_LIBRARY_DIRS} NO_DEFAULT_PATH REQUIRED)
-find_library(WEFT_LLD_ELF lldELF HINTS ${LLVM_LIBRARY_DIRS} NO_DEFAULT_PATH REQUIRED)
-find_library(WEFT_LLD_COMMON lldCommon HINTS ${LLVM_LIBRARY_DIRS} NO_DEFAULT_PATH REQUIRED)
 find_library(WEFT_SPIRV_TOOLS SPIRV-Tools REQUIRED)
 
-add_library(weft_shared_llvm INTERFACE)
-target_link_libraries(weft_shared_llvm INTERFACE ${WEFT_CLANG_LIBRARY} LLVM)
-
-weft_compiler_library(weft_compiler_common common ${WEFT_LLD_ELF} ${WEFT_LLD_COMMON} z zstd)
+weft_compiler_library(weft_compiler_common common ${WEFT_LLD_ELF} ${WEFT_LLD_COMMON})
 weft_compiler_library(weft_compiler_cpu cpu weft_compiler_common)
 weft_compiler_library(weft_compiler_check check weft_compiler_cpu)
 weft_compiler_library(weft_compiler_chains chains weft_compiler_common)
@@ -42,7 +37,7 @@ weft_compiler_library(weft_compiler_frontend frontend weft_compiler_common ${WEF
 # It makes the built-in libraries, so it uses only those parts of `common` that do not need them.
 weft_compiler_library(weft_compiler_pack pack weft_compiler_common)
 add_executable(weft-pack $<TARGET_OBJECTS:weft_compiler_pack>)
-target_link_libraries(weft-pack PRIVATE weft_compiler_common LLVM)
+target_link_libraries(weft-pack PRIVATE weft_compiler_common weft_any_llvm)
 set_target_properties(weft-pack PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
 
 add_library(weft_compiler_serve STATIC serve.cpp)

@@ -1,7 +1,5 @@
-find_package(LLVM 22.1 REQUIRED CONFIG HINTS /usr/lib/llvm-22)
-
 add_executable(weft-opt weft_opt.cpp show_chains.cpp)
-target_link_libraries(weft-opt PRIVATE weft_compiler_target weft_compiler_serve weft_shared_llvm)
+target_link_libraries(weft-opt PRIVATE weft_compiler_target weft_compiler_serve weft_any_llvm)
 target_compile_options(weft-opt PRIVATE -O1)
 set_target_properties(weft-opt PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
 

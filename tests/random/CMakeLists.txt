@@ -12,11 +12,10 @@ set_source_files_properties(main.cpp statements.cpp expressions.cpp generate.cpp
                             PROPERTIES COMPILE_OPTIONS -O0)
 add_dependencies(weft-random-kernels weft_mock_cuda weft_mock_nvml weft-clang-spirv)
 
-find_package(LLVM 22.1 REQUIRED CONFIG HINTS /usr/lib/llvm-22)
 add_executable(weft-clang-spirv clang/main.cpp)
 target_include_directories(weft-clang-spirv PRIVATE "${PROJECT_SOURCE_DIR}/src")
 target_include_directories(weft-clang-spirv SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
-target_link_libraries(weft-clang-spirv PRIVATE weft_builtins ${WEFT_CLANG_LIBRARY} LLVM)
+target_link_libraries(weft-clang-spirv PRIVATE weft_builtins weft_any_llvm)
 target_compile_options(weft-clang-spirv PRIVATE -O0)
 
 # CI's slice. Each way has seeds of its own.

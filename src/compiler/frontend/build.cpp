@@ -107,9 +107,11 @@ BuildReply attempt(const BuildRequest& request) {
   BuildReply reply;
   try {
     build_into(request, reply);
+  } catch (const UnknownOption& error) {
+    reply.status = BuildReply::Status::unknown_option;
+    reply.log += std::string("error: ") + error.what() + "\n";
   } catch (const OptionError& error) {
-    reply.status = dynamic_cast<const UnknownOption*>(&error) ? BuildReply::Status::unknown_option
-                                                              : BuildReply::Status::invalid_options;
+    reply.status = BuildReply::Status::invalid_options;
     reply.log += std::string("error: ") + error.what() + "\n";
   } catch (const CompileError& error) {
     reply.log += std::string(error.what()) + "\n";

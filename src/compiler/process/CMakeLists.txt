@@ -2,20 +2,13 @@ add_executable(weft-compiler main.cpp last_words.cpp)
 target_link_libraries(weft-compiler PRIVATE weft_compiler_target weft_compiler_serve weft_artifact)
 set_target_properties(weft-compiler PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${WEFT_PRIVATE_DIRECTORY}")
 
-option(WEFT_STATIC_LLVM "Link LLVM and Clang into the compiler, which then starts sooner" ON)
 if(NOT WEFT_STATIC_LLVM)
-  target_link_libraries(weft-compiler PRIVATE weft_shared_llvm)
+  target_link_libraries(weft-compiler PRIVATE weft_any_llvm)
   return()
 endif()
 
-file(GLOB archives "${LLVM_LIBRARY_DIR}/libclang[A-Z]*.a" "${LLVM_LIBRARY_DIR}/libLLVM*.a")
-if(NOT archives MATCHES "libclangBasic.*libclangSema" OR NOT archives MATCHES "libLLVMCore")
-  message(FATAL_ERROR "${LLVM_LIBRARY_DIR} lacks static libraries; set WEFT_STATIC_LLVM to OFF")
-endif()
 target_sources(weft-compiler PRIVATE unused_llvm.cpp)
-target_link_libraries(weft-compiler PRIVATE "$<LINK_ONLY:${archives}>")
-# Without relocations to apply, it touches few of its pages.
-target_link_options(weft-compiler PRIVATE -no-pie)
+target_link_libraries(weft-compiler PRIVATE weft_static_llvm weft_llvm_compression)
 
 # lld starts every one of LLVM's targets, which would double the program's size.
 set(unused ${LLVM_TARGETS_TO_BUILD})
