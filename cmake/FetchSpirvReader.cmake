@@ -1,40 +1,15 @@
 # Run by the build: puts Khronos's SPIR-V reader at LIBRARY and its licence at LICENCE.
 # Debian's newest release of it is for LLVM 15, so it comes from conda-forge's package.
-set(package libllvmspirv22-22.1.6-h7ef34fa_0)
-set(sha256 92cf9b37f7e779c5104d70bdea96c083d856a3eb59a55ad08779b777ee66cc2b)
-set(url "https://conda.anaconda.org/conda-forge/linux-64/${package}.conda")
+include("${CMAKE_CURRENT_LIST_DIR}/CondaPackage.cmake")
 
 set(scratch "${CMAKE_CURRENT_BINARY_DIR}/spirv-reader")
-file(REMOVE_RECURSE "${scratch}")
-file(MAKE_DIRECTORY "${scratch}")
-
-set(archive "${DOWNLOADS}/${package}.conda")
-if(EXISTS "${archive}")
-  file(SHA256 "${archive}" found)
-endif()
-if(NOT found STREQUAL sha256)
-  set(kept "${archive}")
-  set(archive "${scratch}/${package}.conda")
-  message(STATUS "Downloading ${url}")
-  file(DOWNLOAD "${url}" "${archive}" TLS_VERIFY ON INACTIVITY_TIMEOUT 30 STATUS status)
-  file(SHA256 "${archive}" found)
-  list(GET status 0 code)
-  list(GET status 1 reason)
-  if(code EQUAL 0 AND NOT found STREQUAL sha256)
-    message(FATAL_ERROR "${url} has the SHA-256 ${found}, not ${sha256}")
-  elseif(NOT code EQUAL 0)
-    message(WARNING "Weft will not take SPIR-V, because its reader cannot be downloaded: ${reason}. "
-                    "The next build tries again, unless ${url} is saved as ${kept}.")
-    return()
-  endif()
-  # Other build folders can then do without the network. A home that is read-only does no harm.
-  execute_process(COMMAND "${CMAKE_COMMAND}" -E copy "${archive}" "${kept}" ERROR_QUIET)
+weft_unpack_conda_package(linux-64/libllvmspirv22-22.1.6-h7ef34fa_0
+  92cf9b37f7e779c5104d70bdea96c083d856a3eb59a55ad08779b777ee66cc2b "${scratch}" OPTIONAL)
+if(NOT EXISTS "${scratch}")
+  message(WARNING "Without that reader, Weft will not take SPIR-V")
+  return()
 endif()
 
-file(ARCHIVE_EXTRACT INPUT "${archive}" DESTINATION "${scratch}")
-foreach(part pkg info)
-  file(ARCHIVE_EXTRACT INPUT "${scratch}/${part}-${package}.tar.zst" DESTINATION "${scratch}")
-endforeach()
 cmake_path(GET LIBRARY FILENAME name)
 cmake_path(GET LIBRARY PARENT_PATH folder)
 file(MAKE_DIRECTORY "${folder}")

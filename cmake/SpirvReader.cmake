@@ -1,12 +1,7 @@
 # The target weft-spirv-reader, which puts Khronos's SPIR-V reader beside the compiler.
 set(WEFT_SPIRV_READER "" CACHE FILEPATH
     "The system's libLLVMSPIRVLib.so.22.1, to use instead of a download; NONE to do without SPIR-V")
-if(NOT "$ENV{XDG_CACHE_HOME}" STREQUAL "")
-  set(user_cache "$ENV{XDG_CACHE_HOME}")
-else()
-  set(user_cache "$ENV{HOME}/.cache")
-endif()
-set(WEFT_DOWNLOADS "${user_cache}/weft-downloads" CACHE PATH "Where downloads are kept")
+include("${CMAKE_CURRENT_LIST_DIR}/CondaPackage.cmake")
 
 set(WEFT_SPIRV_LIBRARY "${WEFT_PRIVATE_DIRECTORY}/libLLVMSPIRVLib.so.22.1")
 set(WEFT_SPIRV_LICENCE "${PROJECT_BINARY_DIR}/copyright-spirv-llvm-translator")
@@ -16,7 +11,7 @@ if(WEFT_SPIRV_READER OR IS_SYMLINK "${WEFT_SPIRV_LIBRARY}")
 endif()
 if(NOT WEFT_SPIRV_READER)
   add_custom_command(OUTPUT "${WEFT_SPIRV_LIBRARY}"
-    COMMAND "${CMAKE_COMMAND}" "-DDOWNLOADS=${WEFT_DOWNLOADS}" "-DLIBRARY=${WEFT_SPIRV_LIBRARY}"
+    COMMAND "${CMAKE_COMMAND}" "-DWEFT_DOWNLOADS=${WEFT_DOWNLOADS}" "-DLIBRARY=${WEFT_SPIRV_LIBRARY}"
             "-DLICENCE=${WEFT_SPIRV_LICENCE}" -P "${CMAKE_CURRENT_LIST_DIR}/FetchSpirvReader.cmake"
     DEPENDS "${CMAKE_CURRENT_LIST_DIR}/FetchSpirvReader.cmake" VERBATIM)
   add_custom_target(weft-spirv-reader DEPENDS "${WEFT_SPIRV_LIBRARY}")
@@ -32,8 +27,9 @@ endif()
 # The reader asks for LLVM's shared library. A compiler that holds LLVM answers to that name, and
 # exports what the reader uses.
 if(WEFT_STATIC_LLVM AND NOT WEFT_SPIRV_READER MATCHES "(^|/)NONE$")
-  set(exports "${PROJECT_BINARY_DIR}/spirv-reader")
-  add_custom_command(OUTPUT "${exports}.options" "${exports}.versions"
+  set(WEFT_READER_IMPORTS "${PROJECT_BINARY_DIR}/spirv-reader")
+  set(exports "${WEFT_READER_IMPORTS}")
+  add_custom_command(OUTPUT "${exports}.options" "${exports}.versions" "${exports}.cxx-options"
     COMMAND "${CMAKE_COMMAND}" "-DNM=${CMAKE_NM}" "-DLIBRARY=${WEFT_SPIRV_LIBRARY}"
             "-DSTEM=${exports}" -P "${CMAKE_CURRENT_LIST_DIR}/ListReaderImports.cmake"
     DEPENDS "${WEFT_SPIRV_LIBRARY}" "${CMAKE_CURRENT_LIST_DIR}/ListReaderImports.cmake" VERBATIM)

@@ -5,6 +5,7 @@
 #include "support/os/installation.hpp"
 #include "support/os/scratch.hpp"
 
+#include "support/os/libraries.hpp"
 #include <fmt/format.h>
 
 namespace weft::cli {
@@ -37,7 +38,22 @@ fs::path vendors_folder() {
   });
 }
 
+/// Gives programs the installation's own OpenCL loader, if the system has none.
+void supply_loader() {
+  const fs::path folder = own_loader_folder();
+  if (folder.empty() || Library("libOpenCL.so.1", Library::Load::lazily))
+    return;
+  const char* const others = std::getenv("LD_LIBRARY_PATH");
+  const bool has_others = others != nullptr && *others != '\0';
+  set_variable("LD_LIBRARY_PATH", (has_others ? std::string(others) + ':' : "") + folder.string());
+}
+
 } // namespace
+
+fs::path own_loader_folder() {
+  const fs::path folder = private_directory() / "loader";
+  return fs::exists(folder) ? folder : fs::path();
+}
 
 void select_weft() {
   if (!fs::exists(library_path()))
@@ -46,6 +62,7 @@ void select_weft() {
   set_variable("OCL_ICD_VENDORS", vendors_folder() / "");
   unset_variable("OCL_ICD_FILENAMES");
   unset_variable("OCL_ICD_DEFAULT_PLATFORM");
+  supply_loader();
 }
 
 int run(const Words& program) {

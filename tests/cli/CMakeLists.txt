@@ -17,3 +17,6 @@ endforeach()
 add_executable(weft-test-host host.cpp)
 target_link_libraries(weft-test-host PRIVATE OpenCL)
 target_compile_options(weft-test-host PRIVATE -O0)
+
+add_executable(weft-test-throwing throwing_callback.cpp)
+target_link_libraries(weft-test-throwing PRIVATE OpenCL)

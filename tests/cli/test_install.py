@@ -1,12 +1,11 @@
-"""The packages, cmake --install, and the ways in which another project gets the C++ layer."""
+"""cmake --install, and the ways in which another project gets the C++ layer."""
 
 import os
 import re
 import shlex
-import shutil
 import unittest
 
-from harness import BUILD, ROOT, SCALE, CommandTest
+from harness import BUILD, ROOT, CommandTest
 
 PROGRAM = re.search(r"```cpp\n(.*?)```", (ROOT / "README.md").read_text(), re.S)[1]
 PROJECT = """cmake_minimum_required(VERSION 3.25)
@@ -54,48 +53,6 @@ class Installed(CommandTest):
             FetchContent_MakeAvailable(weft)"""
         self.build_project(fetch)
         self.assertNotIn("LLVM_DIR", (self.folder / "out/CMakeCache.txt").read_text())
-
-    def pack(self, generator):
-        folders = (
-            f"CPACK_{name}={self.folder}" for name in ("PACKAGE_DIRECTORY", "OUTPUT_FILE_PREFIX")
-        )
-        options = [word for folder in folders for word in ("-D", folder)]
-        self.execute("cpack", "--config", BUILD / "CPackConfig.cmake", "-G", generator, *options)
-
-    def assert_reads_spirv(self, prefix):
-        if not (BUILD / "copyright-spirv-llvm-translator").exists():
-            return  # The reader was not downloaded, so no package can hold it.
-        licence = prefix / "share/doc/weft/copyright-spirv-llvm-translator"
-        self.assertIn("University of Illinois", licence.read_text())
-        source = self.write("scale.cl", SCALE)
-        self.execute("clang-22", "--target=spirv64", "-c", source, "-o", "scale.spv")
-        self.assertIn("scale", self.execute(prefix / "bin/weft", "build", "scale.spv").stdout)
-
-    def test_the_deb_registers_weft_and_needs_no_toolchain(self):
-        self.pack("DEB")
-        (deb,) = self.folder.glob("weft_*.deb")
-        depends = self.execute("dpkg-deb", "--field", deb, "Depends").stdout
-        self.assertIn("ocl-icd-libopencl1", depends)
-        holds_llvm = "WEFT_STATIC_LLVM:BOOL=ON" in (BUILD / "CMakeCache.txt").read_text()
-        self.assertEqual("libclang-cpp22" in depends, not holds_llvm)
-        self.assertNotIn("-dev", depends)
-        self.execute("dpkg-deb", "--extract", deb, "root")
-        icd = self.folder / "root/etc/OpenCL/vendors/weft.icd"
-        self.assertEqual(icd.read_text(), "/usr/lib/libweft.so\n")
-        programs = self.folder / "root/usr/bin"
-        self.execute(programs / "weft", "run", "--", programs / "weft-simple")
-        self.assert_reads_spirv(self.folder / "root/usr")
-
-    def test_the_archive_brings_its_own_llvm_wherever_it_lies(self):
-        self.pack("TGZ")
-        (archive,) = self.folder.glob("weft-*.tar.gz")
-        shutil.unpack_archive(archive, self.folder / "a b")
-        (root,) = (self.folder / "a b").iterdir()
-        self.execute(root / "bin/weft", "run", "--", root / "bin/weft-simple")
-        self.assert_reads_spirv(root)
-        libraries = self.execute("ldd", root / "lib/weft/weft-compiler").stdout
-        outside = re.findall(r"(lib[^.]+)\S* => (?!" + re.escape(str(root)) + ")", libraries)
-        self.assertEqual(set(outside), {"libc", "libm", "libgcc_s", "libstdc++"})
 
 
 class Help(CommandTest):

@@ -9,6 +9,7 @@
 
 #include <fmt/format.h>
 
+#include "cli/launch.hpp"
 #include <algorithm>
 #include <set>
 
@@ -128,6 +129,9 @@ private:
 void examine_loader(Findings& findings) {
   findings.section("ICD loader");
   const ProbeResult path = probe(loader_path);
+  if (!path.succeeded && !own_loader_folder().empty())
+    return findings.note("the system has none: " + path.text,
+                         "`weft run -- PROGRAM` brings its own, and so does PyOpenCL from PyPI.");
   if (!path.succeeded)
     return findings.problem(path.text, "Install one: sudo apt install ocl-icd-libopencl1");
   findings.fine(path.text);

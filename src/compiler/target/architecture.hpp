@@ -26,12 +26,14 @@ struct Architecture {
 
 extern const Architecture cpu_architecture;
 
-/// The libraries in which compiled C code expects to find functions.
-inline std::array<const char*, 4> system_library_names() {
-  return {"libm.so.6", "libgcc_s.so.1", "libc.so.6", cpu_architecture.dynamic_linker};
+/// The libraries in which compiled C code expects to find functions. Before release 2.34, glibc
+/// kept some in libdl and libpthread.
+inline std::array<const char*, 6> system_library_names() {
+  return {"libm.so.6",  "libgcc_s.so.1",   "libc.so.6",
+          "libdl.so.2", "libpthread.so.0", cpu_architecture.dynamic_linker};
 }
 
-/// Their paths. Throws CompileError.
+/// The paths of those that the system has. The linker names any function that is missing then.
 std::vector<std::string> system_libraries();
 
 } // namespace weft::compiler

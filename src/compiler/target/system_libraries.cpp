@@ -1,4 +1,3 @@
-#include "compiler/common/compile_error.hpp"
 #include "compiler/target/architecture.hpp"
 #include "support/os/libraries.hpp"
 
@@ -6,12 +5,9 @@ namespace weft::compiler {
 
 std::vector<std::string> system_libraries() {
   std::vector<std::string> paths;
-  for (const char* name : system_library_names()) {
-    const Library library(name, Library::Load::lazily);
-    if (!library)
-      throw CompileError(std::string("cannot find ") + name);
-    paths.emplace_back(library.path());
-  }
+  for (const char* name : system_library_names())
+    if (const Library library{name, Library::Load::lazily})
+      paths.emplace_back(library.path());
   return paths;
 }
 
