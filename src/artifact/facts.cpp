@@ -57,8 +57,9 @@ constexpr std::array rows{
     FactRow{Fact::distinct_buffers, "distinct_buffers",
             "no argument's memory that the kernel may write overlaps another's",
             has_distinct_buffers, Share::most},
+    // Only a kernel that looks at its row can gain, and most of its launches have many.
     FactRow{Fact::tall_range, "tall_range", "the range has at least 16 rows", has_tall_range,
-            Share::some},
+            Share::most},
     FactRow{Fact::few_items, "few_items", "there are fewer than four work-items for each thread",
             has_few_items, Share::some},
 };

@@ -22,6 +22,16 @@ class Build(CommandTest):
         self.assertRegex(shuffle, r"k\.cl:5: gather")
         self.assertRegex(shuffle, r"k\.cl:7: scatter")
 
+    def test_the_report_follows_the_dimension_that_a_launch_would(self):
+        self.write(
+            "k.cl",
+            "kernel void k(global float* out, global const float* in, int n) {\n"
+            "  int at = get_global_id(0) * n + get_global_id(1);\n"
+            "  out[at] = exp(in[at]);\n"
+            "}\n",
+        )
+        self.assertNotRegex(self.weft("build", "k.cl").stdout, "gather|scatter")
+
     def test_an_error_has_file_line_and_column_and_keeps_the_old_output(self):
         self.write("src/k.cl", "kernel void k() {\n  missing = 1;\n}\n")
         output = self.write("k.bin", "earlier")
