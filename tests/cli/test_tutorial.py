@@ -1,4 +1,4 @@
-"""Follows docs/tutorial.md: saves its files, runs its commands, and compares what they print."""
+"""Follows the pages that teach: saves their files, runs their commands, and compares the output."""
 
 import re
 import unittest
@@ -14,7 +14,7 @@ ESSENTIALS = {
     "weft info": r"^Platform: \w+|\(cpu\)",
     "weft check": NUMBERS + r"|^\S+ in kernel .*|offset -?\d+|\w+\.cl:\d+|^weft check: .*",
     "weft trace": NUMBERS + r"|^ +(?:calibrate|filter) +\d+",
-    "weft build": r"^kernel \w+|\w+\.cl:\d+(?=.*gather)",
+    "weft build": r"^kernel \w+|\w+\.cl:\d+(?=.*gather)|^note: .*",
 }
 
 
@@ -40,9 +40,10 @@ class Tutorial(CommandTest):
         self.cwd = self.folder / self.environment["PWD"]
         return output
 
-    def test_it_does_what_it_says(self):
+    def follow(self, page):
+        """Returns the commands."""
         commands = []
-        for language, text in BLOCK.findall((ROOT / "docs/tutorial.md").read_text()):
+        for language, text in BLOCK.findall((ROOT / page).read_text()):
             if language != "console":
                 (self.cwd / re.match(r"// (\S+)\n", text)[1]).write_text(text)
                 continue
@@ -53,8 +54,17 @@ class Tutorial(CommandTest):
                     continue
                 output = self.enter(command, status=1 if "1 fault found" in shown else 0)
                 self.assertEqual(essentials(command, output), essentials(command, shown), output)
+        return " ".join(commands)
+
+    def test_the_tutorial_does_what_it_says(self):
+        commands = self.follow("docs/tutorial.md")
         for tool in ("weft run", *ESSENTIALS):
-            self.assertIn(tool, " ".join(commands))
+            self.assertIn(tool, commands)
+
+    def test_the_page_on_speed_shows_the_real_report(self):
+        self.cwd = self.folder
+        self.environment["PATH"] = f"{BUILD / 'bin'}:{self.environment['PATH']}"
+        self.assertIn("weft build", self.follow("docs/speed.md"))
 
 
 if __name__ == "__main__":
