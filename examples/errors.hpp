@@ -8,7 +8,9 @@
 /// Runs an example, and turns its exceptions into a message and an exit status.
 template <class Example>
 int reporting_errors(const Example& example) {
+#ifdef SIGXFSZ
   std::signal(SIGXFSZ, SIG_IGN); // A write past `ulimit -f` then fails like any other.
+#endif
   try {
     example();
     if (std::fflush(stdout) != 0 || std::ferror(stdout) != 0)

@@ -7,6 +7,7 @@
 #include <CL/opencl.hpp>
 
 #include <algorithm>
+#include <cctype>
 #include <cmath>
 #include <cstring>
 #include <numeric>
@@ -20,6 +21,12 @@ constexpr size_t row_bytes = size * sizeof(cl_uint);
 constexpr int row_step = 277;
 static_assert(std::gcd(row_step, size) == 1, "every row must be drawn once");
 
+inline std::string lower_case(std::string text) {
+  for (char& letter : text)
+    letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+  return text;
+}
+
 /// Those of the first platform that has any.
 inline std::vector<cl::Device> choose_devices(cl_device_type type, const std::string& wanted) {
   std::vector<cl::Platform> platforms;
@@ -29,7 +36,7 @@ inline std::vector<cl::Device> choose_devices(cl_device_type type, const std::st
   for (const cl::Platform& platform : platforms) {
     const std::string name = platform.getInfo<CL_PLATFORM_NAME>();
     names += "\n  " + name;
-    if (strcasestr(name.c_str(), wanted.c_str()) == nullptr)
+    if (lower_case(name).find(lower_case(wanted)) == std::string::npos)
       continue;
     any_matches = true;
     std::vector<cl::Device> devices;

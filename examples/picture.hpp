@@ -6,6 +6,7 @@
 #include <cstdio>
 #include <cstring>
 #include <filesystem>
+#include <fstream>
 #include <stdexcept>
 #include <string>
 #include <vector>
@@ -35,17 +36,30 @@ struct Picture {
     const bool is_stream = fs::exists(path) && !fs::is_regular_file(path);
     const std::string target = is_stream ? path : fs::weakly_canonical(path).string();
     const std::string draft = is_stream ? path : target + ".part";
+    const std::vector<char> bytes = encoded();
+    std::ofstream file(draft, std::ios::binary);
+    const bool opened = file.is_open();
+    file.write(bytes.data(), std::ssize(bytes));
+    file.close();
+    std::error_code error(file ? 0 : errno, std::generic_category());
+    if (file && !is_stream)
+      fs::rename(draft, target, error);
+    if (file && !error)
+      return;
+    if (opened && !is_stream)
+      std::remove(draft.c_str());
+    throw std::runtime_error("Cannot write " + path + ": " + error.message());
+  }
+
+  /// In memory, since on Windows libpng may have another C library, which knows none of our files.
+  std::vector<char> encoded() const {
     png_image image{
         .version = PNG_IMAGE_VERSION, .width = width, .height = height, .format = PNG_FORMAT_RGBA};
-    std::FILE* const file = std::fopen(draft.c_str(), "wb");
-    bool written = file != nullptr &&
-                   png_image_write_to_stdio(&image, file, 0, pixels.data(), 0, nullptr) != 0;
-    written = file != nullptr && std::fclose(file) == 0 && written;
-    if (written && (is_stream || std::rename(draft.c_str(), target.c_str()) == 0))
-      return;
-    const std::string cause = std::strerror(errno);
-    if (file != nullptr && !is_stream)
-      std::remove(draft.c_str());
-    throw std::runtime_error("Cannot write " + path + ": " + cause);
+    png_alloc_size_t size = PNG_IMAGE_PNG_SIZE_MAX(image);
+    std::vector<char> bytes(size);
+    if (png_image_write_to_memory(&image, bytes.data(), &size, 0, pixels.data(), 0, nullptr) == 0)
+      throw std::runtime_error(std::string("Cannot make a PNG: ") + image.message);
+    bytes.resize(size);
+    return bytes;
   }
 };

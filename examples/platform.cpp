@@ -1,6 +1,8 @@
 // Lists every OpenCL platform and its devices.
 #include "opencl_errors.hpp"
 
+#include <cinttypes>
+
 namespace {
 
 const char* type_name(cl_device_type type) {
@@ -18,7 +20,8 @@ void list_platforms() {
     std::vector<cl::Device> devices;
     platform.getDevices(CL_DEVICE_TYPE_ALL, &devices);
     for (const cl::Device& device : devices)
-      std::printf("  %s: %s, %u compute units, %lu MiB\n", device.getInfo<CL_DEVICE_NAME>().c_str(),
+      std::printf("  %s: %s, %u compute units, %" PRIu64 " MiB\n",
+                  device.getInfo<CL_DEVICE_NAME>().c_str(),
                   type_name(device.getInfo<CL_DEVICE_TYPE>()),
                   device.getInfo<CL_DEVICE_MAX_COMPUTE_UNITS>(),
                   device.getInfo<CL_DEVICE_GLOBAL_MEM_SIZE>() >> 20);

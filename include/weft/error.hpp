@@ -6,6 +6,7 @@
 #include <CL/cl.h>
 
 #include <array>
+#include <cstdint>
 #include <stdexcept>
 #include <string>
 
@@ -77,7 +78,7 @@ inline std::string error_name(cl_int code) {
                                "INVALID_DEVICE_QUEUE",
                                "INVALID_SPEC_ID",
                                "MAX_SIZE_RESTRICTION_EXCEEDED"};
-  const size_t index = -static_cast<long>(code);
+  const size_t index = -static_cast<int64_t>(code);
   if (index < from_0.size())
     return std::string("CL_") + from_0[index];
   if (index - 30 < from_30.size())

@@ -8,11 +8,15 @@
 class Layer : public testing::Test {
 protected:
   static void SetUpTestSuite() {
-    if (const char* vendors = std::getenv("WEFT_TEST_VENDORS"))
-      setenv("OCL_ICD_VENDORS", vendors, 1);
+    const char* vendors = std::getenv("WEFT_TEST_VENDORS");
     const char* device = std::getenv("WEFT_TEST_DEVICE");
     const bool gpu = device && std::string_view(device) == "gpu";
+#ifndef _WIN32 // Under wine, the platform sees only the variables that wine was started with.
+    if (vendors)
+      setenv("OCL_ICD_VENDORS", vendors, 1);
     setenv("WEFT_DEVICES", gpu ? "gpu,cpu" : "cpu,discrete:2", 1);
+#endif
+    ASSERT_EQ(weft::Device().platform_name() == "Weft", vendors == nullptr);
     ASSERT_EQ(weft::Device().is(weft::Kind::gpu), gpu);
   }
 
