@@ -44,6 +44,13 @@ const BranchInst* branch_above(const BasicBlock& block, const DominatorTree& dom
              : nullptr;
 }
 
+/// The term of a counter leaves out the value that ends its loop, so by that term, such a test
+/// would never fail.
+bool may_test_counter(const ICmpInst& test) {
+  const auto* const phi = dyn_cast<PHINode>(test.getOperand(0));
+  return phi && phi->getParent() == test.getParent();
+}
+
 BasicBlockEdge edge_of(const BranchInst& branch, bool taken) {
   return {branch.getParent(), branch.getSuccessor(taken ? 0 : 1)};
 }
@@ -202,7 +209,7 @@ Term TermWriter::describe_counter(PHINode& phi, const Loop& loop) {
 
 Term TermWriter::choice(Value* condition, Value& if_true, Value& if_false) {
   Term term{.kind = Kind::choice, .operands = {of(if_true), of(if_false)}};
-  if (const auto* test = dyn_cast_if_present<ICmpInst>(condition))
+  if (const auto* test = dyn_cast_if_present<ICmpInst>(condition); test && !may_test_counter(*test))
     term.test = test_of(test->getPredicate(), *test->getOperand(0), *test->getOperand(1));
   return term;
 }
@@ -251,7 +258,8 @@ void TermWriter::add_guards(Value& condition, bool holds, std::vector<Test>& gua
             : match(&condition, m_LogicalOr(m_Value(first), m_Value(second)))) {
     add_guards(*first, holds, guards);
     add_guards(*second, holds, guards);
-  } else if (const auto* comparison = dyn_cast<ICmpInst>(&condition)) {
+  } else if (const auto* comparison = dyn_cast<ICmpInst>(&condition);
+             comparison && (holds || !may_test_counter(*comparison))) {
     const std::optional<Test> test =
         test_of(holds ? comparison->getPredicate() : comparison->getInversePredicate(),
                 *comparison->getOperand(0), *comparison->getOperand(1));

@@ -30,6 +30,16 @@ kernel void overshoots(global int* z, int n) {
   z[d] = 0;
 }
 
+// Each work-item gets past the loop, also one for which its test holds at first.
+// CHECK-LABEL: after_a_loop:
+// CHECK: writes z at (0 + (id * 4)){{$}}
+kernel void after_a_loop(global int* z, global const int* x, int n) {
+  int i = get_global_id(0), sum = 0;
+  for (int d = i; d < n; d += 7)
+    sum += x[d];
+  z[i] = sum;
+}
+
 // CHECK-LABEL: either: join
 // CHECK-DAG: writes a at ?
 // CHECK-DAG: writes b at ?
