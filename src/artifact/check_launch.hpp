@@ -73,12 +73,16 @@ struct CheckCodeInfo {
   std::vector<CheckVariable> variables;
   uint64_t local_bytes = 0; ///< Before the local arguments
   bool compares_and_swaps = false;
+  bool has_loop = false;
 
   template <class Archive>
   void serialize(Archive& archive) {
-    archive(lines, sites, variables, local_bytes, compares_and_swaps);
+    archive(lines, sites, variables, local_bytes, compares_and_swaps, has_loop);
   }
 };
+
+/// The memory that a barrier orders, as the bits of its operand. They are OpenCL C's.
+enum Fence : uint8_t { local_fence = 1, global_fence = 2, image_fence = 4, every_fence = 7 };
 
 struct CheckItem;
 
@@ -92,7 +96,11 @@ struct CheckHooks {
                std::byte* from, uint64_t size);
   void (*fill)(CheckItem*, uint32_t site, uint32_t object, std::byte* address, uint32_t byte,
                uint64_t size);
+  /// These three are called only for a fault, which the code has found by itself.
   void (*divide_by_zero)(CheckItem*, uint32_t site);
+  void (*read_unwritten)(CheckItem*, uint32_t site, uint32_t object, std::byte* address);
+  void (*leave_array)(CheckItem*, uint32_t site, uint32_t object, std::byte* address, int64_t index,
+                      uint64_t length);
   /// A barrier or a sub-group's primitive, with that primitive's operands and result.
   uint32_t (*meet)(CheckItem*, uint32_t site, uint32_t value, uint32_t lane);
   uint32_t (*is_local)(CheckItem*, std::byte* address);

@@ -9,6 +9,7 @@ const char* statement_of(Claim claim) {
   switch (claim) {
   case Claim::none:
   case Claim::depth_of_recursion:
+  case Claim::no_fault:
     break;
   case Claim::distinct_buffers:
     return "variant: the buffers do not overlap";

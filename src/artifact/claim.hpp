@@ -29,6 +29,7 @@ enum class Claim : uint32_t {
   lanes_together,
   shared_by_merged_groups,
   depth_of_recursion, ///< The program's own claim, which is tested without that option too
+  no_fault,           ///< A screen's; see screen.hpp
 };
 
 struct BrokenClaim {

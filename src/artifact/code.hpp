@@ -6,6 +6,7 @@
 #include "artifact/cpu_launch.hpp"
 #include "artifact/ptx_form.hpp"
 #include "artifact/reach.hpp"
+#include "artifact/screen.hpp"
 #include "artifact/target.hpp"
 #include "artifact/variant.hpp"
 #include "support/bytes.hpp"
@@ -22,13 +23,14 @@ struct CodeRequest {
   Variant variant;
   bool listings = false; ///< Also fill KernelCode's ir, assembly and remarks
   std::string module_digest;
-  std::optional<FormRequest> form; ///< For PTX: in place of the plain code
+  std::optional<FormRequest> form;     ///< For PTX: in place of the plain code
+  std::optional<ScreenRequest> screen; ///< For the checker: in place of the fibers' code
   /// For a CPU, unless it is 0: quick code will do, if it would soon finish so many work-items.
   uint32_t first_items = 0;
 
   template <class Archive>
   void serialize(Archive& archive) {
-    archive(target, module, kernel, variant, listings, module_digest, form, first_items);
+    archive(target, module, kernel, variant, listings, module_digest, form, screen, first_items);
   }
 };
 
@@ -59,13 +61,15 @@ struct KernelCode {
   uint32_t width = 1;               ///< Work-items that one instruction serves
   uint32_t local_memory = 0;        ///< For PTX: bytes of shared memory before the local arguments
   ThreadMapping mapping;            ///< For PTX
-  bool has_forms = false;           ///< For PTX: a FormRequest may be made
+  bool has_forms = false;           ///< A FormRequest or a ScreenRequest may be made
   bool uses_textures = false;       ///< For PTX
   bool has_lines = false;           ///< For PTX: it names source lines
   bool is_optimised = true;         ///< For PTX: false asks the driver not to optimise either
   CpuCodeInfo cpu;
   CheckCodeInfo check;
   BoundsInfo bounds; ///< For PTX, if the target is checked
+  Survey survey;
+  bool may_suspect = false; ///< For a screen: it has a claim left
   Reach reach;
 
   std::string ir;
@@ -75,8 +79,8 @@ struct KernelCode {
   template <class Archive>
   void serialize(Archive& archive) {
     archive(success, needs_module, log, image, entry, strings, width, local_memory, mapping,
-            has_forms, uses_textures, has_lines, is_optimised, cpu, check, bounds, reach, ir,
-            assembly, remarks);
+            has_forms, uses_textures, has_lines, is_optimised, cpu, check, bounds, survey,
+            may_suspect, reach, ir, assembly, remarks);
   }
 };
 

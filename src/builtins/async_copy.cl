@@ -40,9 +40,9 @@ FOR_SCALARS(COPY, global, local)
 FOR_SCALARS(COPIES_OF_EACH_WIDTH)
 
 BUILTIN void wait_group_events(int count, private event_t* events) {
-  __weft_barrier();
+  __weft_barrier(EVERY_FENCE);
 }
 
 BUILTIN void wait_group_events(int count, generic event_t* events) {
-  __weft_barrier();
+  __weft_barrier(EVERY_FENCE);
 }

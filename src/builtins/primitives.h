@@ -15,13 +15,14 @@ PURE size_t __weft_enqueued_local_size(uint dimension);
 PURE size_t __weft_num_groups(uint dimension);
 PURE uint __weft_work_dim(void);
 
-// Orders both local and global memory.
-CONVERGENT void __weft_barrier(void);
+// Barriers order both local and global memory. Only the checker looks at the flags.
+#define EVERY_FENCE (CLK_LOCAL_MEM_FENCE | CLK_GLOBAL_MEM_FENCE)
+CONVERGENT void __weft_barrier(uint flags);
 
 // A sub-group is a run of Target::sub_group_size consecutive linear local ids, 32 at most.
 PURE uint __weft_max_sub_group_size(void);
 PURE uint __weft_sub_group_local_id(void);
-CONVERGENT void __weft_sub_group_barrier(void);
+CONVERGENT void __weft_sub_group_barrier(uint flags);
 // One bit for each work-item of the sub-group that is here and whose predicate is not zero.
 CONVERGENT uint __weft_sub_group_ballot(int predicate);
 // The value of the work-item `lane`; arbitrary, but harmless, if that one is not here.

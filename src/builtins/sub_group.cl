@@ -32,13 +32,13 @@ BUILTIN uint get_enqueued_num_sub_groups(void) {
 }
 
 BUILTIN void sub_group_barrier(cl_mem_fence_flags flags) {
-  __weft_sub_group_barrier();
+  __weft_sub_group_barrier(flags);
 }
 
 BUILTIN void sub_group_barrier(cl_mem_fence_flags flags, memory_scope scope) {
   if (scope == memory_scope_device || scope == memory_scope_all_devices)
     atomic_work_item_fence(flags, memory_order_acq_rel, scope);
-  __weft_sub_group_barrier();
+  __weft_sub_group_barrier(flags);
 }
 
 BUILTIN int sub_group_all(int predicate) {

@@ -14,9 +14,9 @@ FOR_ALL_OPERATIONS(DECLARE_SCAN)
   BUILTIN T work_group_broadcast(T value, size_t x, size_t y, size_t z) {                          \
     if ((__weft_local_id(0) == x) & (__weft_local_id(1) == y) & (__weft_local_id(2) == z))         \
       *SCRATCH(T) = value;                                                                         \
-    __weft_barrier();                                                                              \
+    __weft_barrier(EVERY_FENCE);                                                                   \
     value = *SCRATCH(T);                                                                           \
-    __weft_barrier();                                                                              \
+    __weft_barrier(EVERY_FENCE);                                                                   \
     return value;                                                                                  \
   }                                                                                                \
   BUILTIN T work_group_broadcast(T value, size_t x, size_t y) {                                    \
@@ -31,15 +31,15 @@ FOR_ALL_OPERATIONS(DECLARE_SCAN)
   BUILTIN T __weft_total_##op(T own, uint count) {                                                 \
     if (LANE == get_sub_group_size() - 1)                                                          \
       SCRATCH(T)[get_sub_group_id()] = own;                                                        \
-    __weft_barrier();                                                                              \
+    __weft_barrier(EVERY_FENCE);                                                                   \
     if (get_local_linear_id() == 0) {                                                              \
       T total = *SCRATCH(T);                                                                       \
       for (uint i = 1; i < get_num_sub_groups(); ++i)                                              \
         SCRATCH(T)[i] = total = COMBINE_##op(total, SCRATCH(T)[i]);                                \
     }                                                                                              \
-    __weft_barrier();                                                                              \
+    __weft_barrier(EVERY_FENCE);                                                                   \
     const T total = count == 0 ? IDENTITY_##op(T) : SCRATCH(T)[count - 1];                         \
-    __weft_barrier();                                                                              \
+    __weft_barrier(EVERY_FENCE);                                                                   \
     return total;                                                                                  \
   }                                                                                                \
   BUILTIN T work_group_scan_inclusive_##op(T x) {                                                  \
@@ -62,11 +62,11 @@ FOR_ALL_OPERATIONS(DECLARE_SCAN)
     const uint size = __weft_local_size(0) * __weft_local_size(1) * __weft_local_size(2);          \
     if (size <= room || id < room)                                                                 \
       SCRATCH(T)[id] = x;                                                                          \
-    __weft_barrier();                                                                              \
+    __weft_barrier(EVERY_FENCE);                                                                   \
     for (uint first = room; first < size; first += room) {                                         \
       if (id - first < room)                                                                       \
         SCRATCH(T)[id - first] = COMBINE_##op(SCRATCH(T)[id - first], x);                          \
-      __weft_barrier();                                                                            \
+      __weft_barrier(EVERY_FENCE);                                                                 \
     }                                                                                              \
     if (id < LANES) {                                                                              \
       T column = SCRATCH(T)[id];                                                                   \
@@ -75,11 +75,11 @@ FOR_ALL_OPERATIONS(DECLARE_SCAN)
           COMBINE_##op(column, SCRATCH(T)[row + id]);                                              \
       SCRATCH(T)[id] = column;                                                                     \
     }                                                                                              \
-    __weft_barrier();                                                                              \
+    __weft_barrier(EVERY_FENCE);                                                                   \
     x = *SCRATCH(T);                                                                               \
     for (uint column = 1; column < min(size, LANES); ++column)                                     \
       x = COMBINE_##op(x, SCRATCH(T)[column]);                                                     \
-    __weft_barrier();                                                                              \
+    __weft_barrier(EVERY_FENCE);                                                                   \
     return x;                                                                                      \
   }
 

@@ -34,17 +34,17 @@ BUILTIN size_t get_local_linear_id(void) {
 }
 
 BUILTIN void barrier(cl_mem_fence_flags flags) {
-  __weft_barrier();
+  __weft_barrier(flags);
 }
 
 BUILTIN void work_group_barrier(cl_mem_fence_flags flags) {
-  __weft_barrier();
+  __weft_barrier(flags);
 }
 
 BUILTIN void work_group_barrier(cl_mem_fence_flags flags, memory_scope scope) {
   if (scope == memory_scope_device || scope == memory_scope_all_devices)
     atomic_work_item_fence(flags, memory_order_acq_rel, scope);
-  __weft_barrier();
+  __weft_barrier(flags);
 }
 
 // Clang calls these for to_global, to_local and to_private.

@@ -29,7 +29,7 @@ find_library(WEFT_SPIRV_TOOLS SPIRV-Tools REQUIRED)
 
 weft_compiler_library(weft_compiler_common common ${WEFT_LLD_ELF} ${WEFT_LLD_COMMON})
 weft_compiler_library(weft_compiler_cpu cpu weft_compiler_common)
-weft_compiler_library(weft_compiler_check check weft_compiler_cpu)
+weft_compiler_library(weft_compiler_check check weft_compiler_cpu weft_compiler_chains)
 weft_compiler_library(weft_compiler_chains chains weft_compiler_common)
 weft_compiler_library(weft_compiler_ptx ptx weft_compiler_common)
 weft_compiler_library(weft_compiler_frontend frontend weft_compiler_common ${WEFT_SPIRV_TOOLS})

@@ -130,12 +130,13 @@ bool parse_cpu_level(Settings& settings, string_view text) {
   return false;
 }
 
-bool parse_fusion(Settings& settings, string_view text) {
+template <class Mode>
+bool parse_eagerness(string_view text, Mode& mode) {
   bool on = false;
   if (parse_switch(text, on))
-    settings.fusion = on ? FusionMode::on : FusionMode::off;
+    mode = on ? Mode::on : Mode::off;
   else if (normalised(text) == "eager")
-    settings.fusion = FusionMode::eager;
+    mode = Mode::eager;
   else
     return false;
   return true;
@@ -164,7 +165,8 @@ constexpr SettingRow table[] = {
     {"WEFT_CPU", "sse4, avx2 or avx512", parse_cpu_level},
     {"WEFT_QUICK_CODE", "0 or 1",
      [](Settings& s, string_view text) { return parse_switch(text, s.quick_code); }},
-    {"WEFT_FUSION", "0, 1 or eager", parse_fusion},
+    {"WEFT_FUSION", "0, 1 or eager",
+     [](Settings& s, string_view text) { return parse_eagerness(text, s.fusion); }},
     {"WEFT_CACHE", "0 or 1",
      [](Settings& s, string_view text) { return parse_switch(text, s.cache); }},
     {"WEFT_CACHE_DIR", "a folder",
@@ -182,6 +184,10 @@ constexpr SettingRow table[] = {
     {"WEFT_CHECK", "a file",
      [](Settings& s, string_view text) { return parse_path(text, s.check); }},
     {"WEFT_CHECK_DEVICE", "cpu or gpu", parse_check_device},
+    {"WEFT_CHECK_BOUNDS", "0 or 1",
+     [](Settings& s, string_view text) { return parse_switch(text, s.check_bounds_only); }},
+    {"WEFT_CHECK_SCREEN", "0, 1 or eager",
+     [](Settings& s, string_view text) { return parse_eagerness(text, s.screen); }},
     {"WEFT_TRACE", "a file",
      [](Settings& s, string_view text) { return parse_path(text, s.trace); }},
 };

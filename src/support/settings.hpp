@@ -11,6 +11,7 @@ namespace weft {
 
 enum class CpuLevel { detect, sse4, avx2, avx512 };
 enum class FusionMode { off, on, eager };
+enum class ScreenMode { off, on, eager };
 
 /// The WEFT_* environment variables. A bad value is reported on stderr and leaves the default.
 struct Settings {
@@ -32,6 +33,8 @@ struct Settings {
   std::filesystem::path trace;           ///< WEFT_TRACE; empty records nothing
   std::filesystem::path check;           ///< WEFT_CHECK; empty checks nothing
   bool check_on_card = false;            ///< WEFT_CHECK_DEVICE
+  bool check_bounds_only = false;        ///< WEFT_CHECK_BOUNDS
+  ScreenMode screen = ScreenMode::on;    ///< WEFT_CHECK_SCREEN
   bool debug = false;                    ///< WEFT_DEBUG
 
   /// One device, which checks kernels or lets them be debugged, stands in for all others.

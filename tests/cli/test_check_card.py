@@ -40,6 +40,8 @@ class Card(CommandTest):
     def test_each_bad_address_is_found_on_its_line_and_the_card_goes_on(self):
         source = (KERNELS / "faulty.cl").read_text()
         source = source[: source.index("KERNEL(input_buffer)")]
+        rows = slice(source.index("KERNEL(into_the_next_row)"), source.index("KERNEL(misaligned_s"))
+        source = source.replace(source[rows], "")  # They stay inside their objects.
         source = re.sub(r".*values\[five\].*", "", source)  # The compiler drops it.
         marks = [re.search(r"; +// ([a-z-]+)$", line) for line in source.splitlines()]
         planted = {(mark[1], number) for number, mark in enumerate(marks, 1) if mark}

@@ -9,6 +9,7 @@
 #include "artifact/cpu_target.hpp"
 #include "artifact/language.hpp"
 #include "artifact/ptx_target.hpp"
+#include "compiler/check/backend.hpp"
 #include "compiler/common/compile_error.hpp"
 #include "compiler/common/passes.hpp"
 #include "compiler/common/pipeline.hpp"
@@ -34,7 +35,8 @@ NamedPass find_pass(StringRef name) {
   if (name == "c-pointers")
     return {"c-pointers", adapt_pointers_in_calls};
   std::string known = " c-pointers";
-  for (const auto list : {named_passes, cpu::named_passes, ptx::named_passes}) {
+  for (const auto list :
+       {named_passes, cpu::named_passes, ptx::named_passes, check::named_passes}) {
     for (const NamedPass& pass : list()) {
       if (pass.name == name)
         return pass;

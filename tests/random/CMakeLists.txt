@@ -3,12 +3,12 @@ find_library(WEFT_SPIRV_TOOLS SPIRV-Tools REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(weft-random-kernels ${sources})
-target_link_libraries(weft-random-kernels PRIVATE weft_test_support fmt::fmt-header-only CLI11::CLI11
+target_link_libraries(weft-random-kernels PRIVATE weft_test_support weft_artifact fmt::fmt-header-only CLI11::CLI11
                                                   ${WEFT_SPIRV_TOOLS})
 # The host must round each operation by itself.
 target_compile_options(weft-random-kernels PRIVATE -ffp-contract=off)
 set_source_files_properties(main.cpp statements.cpp expressions.cpp generate.cpp print.cpp ways.cpp
-                            blocks.cpp functions.cpp detours.cpp spelling.cpp spirv.cpp
+                            blocks.cpp functions.cpp detours.cpp spelling.cpp spirv.cpp plants.cpp
                             PROPERTIES COMPILE_OPTIONS -O0)
 add_dependencies(weft-random-kernels weft_mock_cuda weft_mock_nvml weft-clang-spirv)
 
@@ -37,6 +37,7 @@ weft_random_slice(quick quick 32000 100 --unverified)
 weft_random_slice(hot hot 7000 50)
 weft_random_slice(variants variants 8000 10)
 weft_random_slice(checker checker 9000 400)
+weft_random_slice(screen screen 9000 120)
 weft_random_slice(debugger debugger 10000 50)
 weft_random_slice(ptx ptx 11000 200)
 weft_random_slice(ptx-merged ptx-merged 12000 40)

@@ -31,8 +31,9 @@ Word combined(Op op, Type type, Word first, Word second) {
 
 class Group {
 public:
-  Group(const Program& program, const Launch& launch, Memory& memory, unsigned number)
-      : program_(program), memory_(memory) {
+  Group(const Program& program, const Launch& launch, Memory& memory, unsigned number,
+        std::vector<Passage>* passages)
+      : program_(program), memory_(memory), passages_(passages) {
     const Size3 id = id_in(group_counts(launch), number), size = size_of_group(launch, id);
     const unsigned count = size[0] * size[1] * size[2];
     memory.start_group(count);
@@ -123,6 +124,8 @@ private:
       return;
     case Action::collective:
       return collect(statement, items);
+    case Action::planted:
+      return pass(items);
     case Action::tickets: {
       require_all(statement, items);
       const Word draws =
@@ -132,6 +135,14 @@ private:
                     {wrapped(program_.variables[statement.number].type, 1 + 2 * draws)});
     }
     }
+  }
+
+  void pass(const Items& items) {
+    if (!passages_)
+      return;
+    Passage& passage = passages_->emplace_back(Passage{items_[0].visitor.group, items_.size(), {}});
+    for (const unsigned item : items)
+      passage.ids.push_back(items_[item].linear_id());
   }
 
   void run_alone(const Statement& statement, WorkItem& item) {
@@ -294,17 +305,19 @@ private:
 
   const Program& program_;
   Memory& memory_;
+  std::vector<Passage>* passages_;
   std::vector<WorkItem> items_;
   std::vector<Way> ways_;
 };
 
 } // namespace
 
-std::vector<Bytes> evaluate(const Program& program, const Launch& launch) {
+std::vector<Bytes> evaluate(const Program& program, const Launch& launch,
+                            std::vector<Passage>* passages) {
   Memory memory(program);
   const Size3 groups = group_counts(launch);
   for (unsigned group = 0; group < groups[0] * groups[1] * groups[2]; ++group)
-    Group(program, launch, memory, group).run();
+    Group(program, launch, memory, group, passages).run();
   return memory.take_contents();
 }
 

@@ -1,6 +1,7 @@
 // Runs random kernels on Weft and compares their results with the host's. See docs/testing.md.
 #include "evaluate.hpp"
 #include "generate.hpp"
+#include "plants.hpp"
 #include "print.hpp"
 #include "reduce.hpp"
 #include "runner.hpp"
@@ -86,15 +87,19 @@ private:
     program.options += " " + way_.options[seed % way_.options.size()];
     if (way_.through_spirv)
       program.spirv_level = seed % 2 == 0 ? "-O0" : "-O2";
-    if (!request_.unverified)
+    if (way_.plants_faults)
+      plant_fault(program);
+    else if (!request_.unverified)
       program.options += " -cl-weft-verify-facts";
     return program;
   }
 
   std::string failure_of(const Program& program) const {
     try {
-      for (const Launch& launch : program.launches)
+      for (const Launch& launch : program.launches) {
         evaluate(program, launch);
+        planted_verdict(program, launch);
+      }
     } catch (const Undefined&) {
       return "";
     }
@@ -136,7 +141,7 @@ int run(int argc, char** argv) {
   std::string help = "ways:";
   for (const Way& way : ways()) {
     names.push_back(way.name);
-    help += fmt::format("\n  {:16}{}", way.name, way.description);
+    help += fmt::format("\n  {:19}{}", way.name, way.description);
   }
   CLI::App app("Compares random kernels on Weft with their evaluation on the host.");
   app.footer(help);

@@ -2,6 +2,7 @@
 
 #include "detours.hpp"
 #include "functions.hpp"
+#include "plants.hpp"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>
@@ -64,6 +65,10 @@ public:
         parameters.push_back(format("{} v{}", name_of(variable.type), index));
       else if (usage_.variables[index])
         declare_variable(index);
+    }
+    if (program_.plant) {
+      parameters.emplace_back(planted_parameters);
+      line(planted_declarations);
     }
     print(program_.body);
     return format(
@@ -372,6 +377,8 @@ private:
       return print_atomic(statement, first, print(statement.values[1]));
     case Action::tickets:
       return print_tickets(statement, first);
+    case Action::planted:
+      return line(planted_line(program_.plant.value_or(Plant())));
     }
   }
 
@@ -459,6 +466,8 @@ std::string source_of(const Program& program) {
 std::string report_of(const Program& program) {
   const Usage usage = usage_of(program);
   std::string text = format("// seed {}, options: {}\n", program.seed, program.options);
+  if (program.plant)
+    text += format("// culprit = {}\n", program.plant->culprit);
   if (program.spirv_level)
     text += format("// through Clang's SPIR-V at {}\n", *program.spirv_level);
   for (size_t index = 0; index < program.objects.size(); ++index) {

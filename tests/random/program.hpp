@@ -137,6 +137,7 @@ enum class Action : uint8_t {
   /// Those for whom a condition holds read a local counter, then draw from it. The variable
   /// `number` gets 1 if what they saw is possible, plus twice the number of draws.
   tickets,
+  planted, ///< See plants.hpp
 };
 
 enum class Collective : uint8_t {
@@ -211,6 +212,13 @@ struct Launch {
 
 constexpr unsigned largest_group = 256;
 
+/// The culprits are the work-items whose linear id leaves `culprit` when divided by `period`.
+struct Plant {
+  unsigned fault = 0;
+  unsigned period = 1;
+  unsigned culprit = 0;
+};
+
 struct Program {
   uint32_t seed = 0;
   unsigned sub_group_size = 1;
@@ -221,6 +229,7 @@ struct Program {
   std::vector<Object> objects;
   Block body;
   std::vector<Launch> launches;
+  std::optional<Plant> plant;
 };
 
 /// Parents come before their children.

@@ -2,6 +2,7 @@
 
 #include "arithmetic.hpp"
 #include "evaluate.hpp"
+#include "plants.hpp"
 #include "print.hpp"
 
 #include <fmt/format.h>
@@ -11,16 +12,20 @@
 #include <cmath>
 #include <cstring>
 #include <map>
-#include <unistd.h>
 
 namespace weft::random {
 namespace {
 
-namespace fs = std::filesystem;
 using test::check;
 using test::Checked;
 
-cl_device_id open_device(const Way& way, const fs::path& findings) {
+bool is_checked(const Way& way) {
+  return way.device == Way::checker || std::ranges::any_of(way.settings, [](const auto& setting) {
+           return setting.first == std::string_view("WEFT_CHECK_DEVICE");
+         });
+}
+
+cl_device_id open_device(const Way& way) {
   test::select_weft();
   setenv("WEFT_CACHE", "0", 1);
   setenv("WEFT_THREADS", "2", 0);
@@ -28,8 +33,6 @@ cl_device_id open_device(const Way& way, const fs::path& findings) {
   setenv("WEFT_TEST_DEVICE", way.device == Way::card ? "gpu" : "cpu", 1);
   for (const auto& [name, value] : way.settings)
     setenv(name, value, 1);
-  if (way.device == Way::checker || std::getenv("WEFT_CHECK_DEVICE"))
-    setenv("WEFT_CHECK", findings.c_str(), 1);
   if (way.device == Way::simulated_card)
     test::use_simulated_card();
   return test::test_device();
@@ -130,13 +133,8 @@ test::Sizes sizes_of(const Size3& sizes, const Launch& launch) {
 } // namespace
 
 Runner::Runner(const Way& way)
-    : findings_(fs::temp_directory_path() / fmt::format("weft-random-findings-{}", getpid())),
-      session_(open_device(way, findings_)) {}
-
-Runner::~Runner() {
-  std::error_code ignored;
-  fs::remove(findings_, ignored);
-}
+    : findings_(is_checked(way) ? std::make_unique<Findings>() : nullptr),
+      session_(open_device(way)) {}
 
 unsigned Runner::sub_group_size() const {
   const auto size = session_.filled<cl_uint>(1);
@@ -154,10 +152,9 @@ std::string Runner::compare(const Program& program) const {
     expected.push_back(evaluate(program, launch));
   try {
     test::take_messages();
-    std::error_code absent;
-    const uintmax_t findings = fs::file_size(findings_, absent);
     const std::string difference = run(program, expected);
-    return fs::file_size(findings_, absent) == findings ? difference : "the checker found a fault";
+    const std::string misjudged = findings_ ? findings_->compare(program) : "";
+    return misjudged.empty() ? difference : misjudged;
   } catch (const std::runtime_error& error) {
     // The first line only says which call failed.
     const std::string text = error.what(), cause = text.substr(text.find('\n') + 1);
@@ -186,6 +183,18 @@ std::string Runner::run(const Program& program,
       if (const Variable& variable = program.variables[index];
           usage.variables[index] && variable.is_argument)
         check(clSetKernelArg(kernel, parameter++, variable.type.bytes(), &launch.arguments[index]));
+
+    std::array<test::Memory, 2> planted;
+    if (program.plant) {
+      std::vector<cl_uint> zeros(planted_words);
+      const size_t bytes = std::span(zeros).size_bytes();
+      planted = {test::Memory(clCreateBuffer(session_.context, CL_MEM_COPY_HOST_PTR, bytes,
+                                             zeros.data(), Checked())),
+                 test::Memory(clCreateBuffer(session_.context, 0, bytes, nullptr, Checked()))};
+      for (const test::Memory& buffer : planted)
+        test::set_argument(kernel, parameter++, buffer);
+      test::set_argument(kernel, parameter, program.plant->culprit);
+    }
 
     std::map<unsigned, Bytes> first;
     for (unsigned repeat = 0; repeat < launch.repeats; ++repeat) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "findings.hpp"
 #include "fixture.hpp"
 #include "ways.hpp"
 
@@ -9,7 +10,6 @@ namespace weft::random {
 class Runner {
 public:
   explicit Runner(const Way& way);
-  ~Runner();
 
   unsigned sub_group_size() const;
 
@@ -20,7 +20,7 @@ public:
 private:
   std::string run(const Program& program, const std::vector<std::vector<Bytes>>& expected) const;
 
-  std::filesystem::path findings_; ///< The checker's
+  std::unique_ptr<Findings> findings_; ///< Only for the checker
   test::Session session_;
 };
 

@@ -18,6 +18,7 @@ struct Way {
   std::vector<std::string> options{""};
   Wishes wishes{};
   bool through_spirv = false;
+  bool plants_faults = false;
 };
 
 std::span<const Way> ways();

@@ -53,6 +53,13 @@ WorkItem::WorkItem(const Program& program, const Launch& launch, Memory& memory,
   }
 }
 
+uint64_t WorkItem::linear_id() const {
+  uint64_t id = 0;
+  for (size_t d = 3; d-- > 0;)
+    id = id * launch_->global[d] + group_id_[d] * launch_->local[d] + local_id_[d];
+  return id;
+}
+
 Word WorkItem::query(Word number) const {
   const size_t d = number % 3;
   const Size3 size = size_of_group(*launch_, group_id_);

@@ -18,6 +18,7 @@ public:
   WorkItem(const Program& program, const Launch& launch, Memory& memory, const Size3& group_id,
            const Size3& local_id, Memory::Visitor visitor);
 
+  uint64_t linear_id() const;
   Vector evaluate(const Expression& expression);
   Word scalar(const Expression& expression) { return evaluate(expression)[0]; }
   void assign(unsigned variable, const Vector& value) { variables_[variable] = value; }

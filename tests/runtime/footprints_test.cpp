@@ -1,4 +1,5 @@
 // Random formulas: what the chains' analysis says of them, against each work-item's own arithmetic.
+#include "artifact/evaluation.hpp"
 #include "runtime/chains/footprints.hpp"
 
 #include <gtest/gtest.h>
@@ -86,6 +87,9 @@ private:
               .operands = {any(), any_or_constant()}};
     if (term.kind == Kind::choice)
       term.test = any_test();
+    if (term.kind == Kind::choice && below(2) == 0) // As min and max are written.
+      term.operands = below(2) ? std::array{term.test->left, term.test->right}
+                               : std::array{term.test->right, term.test->left};
     add(term);
   }
 
@@ -149,13 +153,41 @@ std::multimap<Address, Size3> touchers_of(Formula& formula, const Range& range) 
   return touchers;
 }
 
+Range any_range(std::mt19937& random) {
+  return {.offset = {random() % 4 == 0 ? random() % 200 : 0, 0, 0},
+          .global = {2 + random() % 20, 1 + random() % 4 / 2 * 2, 1},
+          .local = {1 + random() % 4, 1 + random() % 2, 1}};
+}
+
+TEST(Footprints, HaveLimitsThatNoWorkItemPasses) {
+  std::mt19937 random(2);
+  int tight = 0;
+  for (int round = 0; round < 10'000; ++round) {
+    const Range range = any_range(random);
+    Formula formula(random, range);
+    const KernelInfo kernel;
+    Bounds limits{1, 0};
+    Evaluation(formula.reach.terms, kernel, range, {}, items_of(range), Evaluation::Keep::limits)
+        .for_each(formula.reach.touches, [&](const Touch& touch, const Evaluation& values) {
+          limits = values.exact(touch.offset, true).over(values.items());
+          limits.high += touch.size - 1;
+        });
+    const auto touchers = touchers_of(formula, range);
+    if (touchers.empty())
+      continue;
+    const Bounds touched{touchers.begin()->first - buffer.begin,
+                         touchers.rbegin()->first - buffer.begin};
+    ASSERT_TRUE(limits.hull(touched) == limits) << round;
+    tight += limits == touched;
+  }
+  EXPECT_GT(tight, 2000);
+}
+
 TEST(Footprints, HoldForEveryWorkItem) {
   std::mt19937 random(1);
   int conflicts = 0, in_one_item = 0, near = 0;
   for (int round = 0; round < 10'000; ++round) {
-    const Range range{.offset = {random() % 4 == 0 ? random() % 200 : 0, 0, 0},
-                      .global = {2 + random() % 20, 1 + random() % 4 / 2 * 2, 1},
-                      .local = {1 + random() % 4, 1 + random() % 2, 1}};
+    const Range range = any_range(random);
     std::vector<Footprint> prints;
     std::vector<std::multimap<Address, Size3>> touchers;
     for (int side = 0; side < 2; ++side) {

@@ -1,14 +1,12 @@
 #include "compiler/check/item_function.hpp"
 
+#include "compiler/check/accesses.hpp"
 #include "compiler/check/order_meetings.hpp"
 #include "compiler/common/debug_info.hpp"
 
 #include <llvm/ADT/SmallVectorExtras.h>
-#include <llvm/IR/DebugInfo.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/ReplaceConstant.h>
-#include <llvm/Support/Path.h>
-#include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
 namespace weft::compiler::check {
 
@@ -17,29 +15,6 @@ using namespace llvm;
 namespace {
 
 using Space = MemorySpace;
-
-std::string name_of(AllocaInst& variable) {
-  const auto records = findDVRDeclares(&variable);
-  return records.empty() ? "a temporary" : records.front()->getVariable()->getName().str();
-}
-
-std::string name_of(const GlobalVariable& variable) {
-  SmallVector<DIGlobalVariableExpression*> locations;
-  variable.getDebugInfo(locations);
-  const StringRef name = locations.empty() ? "" : locations.front()->getVariable()->getName();
-  return (name.empty() ? variable.getName() : name).str();
-}
-
-SourceLine line_of(const Instruction& instruction) {
-  const DILocation* const location = source_location(instruction.getDebugLoc());
-  if (!location)
-    return {};
-  SmallString<256> path = location->getFilename();
-  if (location->getDirectory() != ".")
-    sys::path::make_absolute(location->getDirectory(), path);
-  sys::path::remove_dots(path);
-  return {path.str().str(), location->getLine()};
-}
 
 } // namespace
 
@@ -69,10 +44,12 @@ ItemFunction::ItemFunction(LoweredKernel& kernel, const Target& target, CheckCod
     if (!size)
       continue;
     variable->moveBefore(builder.GetInsertPoint());
+    if (is_own(*variable))
+      continue;
     // Whether an access is aligned then depends on its offset alone, not on the frame's layout.
     if (variable->getAllocatedType()->isAggregateType())
       variable->setAlignment(std::max(variable->getAlign(), Align(max_alignment)));
-    add_variable(variable, {.name = name_of(*variable), .size = *size});
+    add_variable(variable, {.name = source_name(*variable), .size = *size});
   }
   group_ = builder.CreateLoad(builder.getPtrTy(), in_item(builder, offsetof(CheckItem, group)));
   bind_globals(builder);
@@ -95,7 +72,7 @@ void ItemFunction::bind_globals(IRBuilder<>& builder) {
     if (global.getName().starts_with("llvm."))
       continue;
     CheckVariable variable{.space = Space::constant,
-                           .name = name_of(global),
+                           .name = source_name(global),
                            .size = module.getDataLayout().getTypeAllocSize(global.getValueType())};
     global.setAlignment(std::max(global.getAlign().valueOrOne(), Align(max_alignment)));
     global.setUnnamedAddr(GlobalValue::UnnamedAddr::None);
@@ -159,7 +136,7 @@ const CheckVariable* ItemFunction::variable(uint32_t object) const {
 }
 
 Value* ItemFunction::add_site(CheckSite site, const Instruction& instruction) {
-  const auto [entry, is_new] = lines_.emplace(line_of(instruction), info_.lines.size());
+  const auto [entry, is_new] = lines_.emplace(source_line(instruction), info_.lines.size());
   if (is_new)
     info_.lines.push_back(entry->first);
   site.line = entry->second;
@@ -194,14 +171,6 @@ void ItemFunction::stop_if_asked(CallInst& hook_call) const {
   enter_branch(builder, builder.CreateIsNotNull(builder.CreateLoad(builder.getInt8Ty(), flag)));
   builder.CreateIntrinsic(Intrinsic::debugtrap, {});
   builder.CreateStore(builder.getInt8(0), flag);
-}
-
-void enter_branch(IRBuilder<>& builder, Value* condition) {
-  const DebugLoc location = builder.getCurrentDebugLocation();
-  Instruction* const end = SplitBlockAndInsertIfThen(condition, builder.GetInsertPoint(), false);
-  end->setDebugLoc(location);
-  end->getParent()->getSinglePredecessor()->getTerminator()->setDebugLoc(location);
-  builder.SetInsertPoint(end);
 }
 
 } // namespace weft::compiler::check

@@ -9,9 +9,6 @@
 
 namespace weft::compiler::check {
 
-/// Moves the builder into a new block that runs if `condition` holds, on the same source line.
-void enter_branch(llvm::IRBuilder<>& builder, llvm::Value* condition);
-
 /// A kernel as a CheckEntry, with the tables that its calls to the device refer to.
 class ItemFunction {
 public:

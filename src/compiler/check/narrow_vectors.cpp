@@ -1,5 +1,7 @@
 #include "compiler/check/narrow_vectors.hpp"
 
+#include "compiler/check/track_private.hpp"
+
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Module.h>
@@ -87,6 +89,11 @@ Lanes used_lanes(const Value& vector, unsigned depth_left) {
   return used & all_lanes(vector);
 }
 
+bool is_watched(const Value* pointer) {
+  const auto* const variable = dyn_cast<AllocaInst>(pointer);
+  return !variable || is_tracked(*variable);
+}
+
 struct Component {
   Value* address;
   Align alignment;
@@ -137,11 +144,11 @@ void narrow(LoadInst& load) {
 void narrow_vectors(Function& function) {
   for (Instruction& instruction : make_early_inc_range(instructions(function)))
     if (auto* store = dyn_cast<StoreInst>(&instruction))
-      if (lanes_of(*store->getValueOperand()) != 0 && !isa<AllocaInst>(store->getPointerOperand()))
+      if (lanes_of(*store->getValueOperand()) != 0 && is_watched(store->getPointerOperand()))
         narrow(*store);
   for (Instruction& instruction : make_early_inc_range(instructions(function)))
     if (auto* load = dyn_cast<LoadInst>(&instruction))
-      if (lanes_of(*load) != 0 && !isa<AllocaInst>(load->getPointerOperand()))
+      if (lanes_of(*load) != 0 && is_watched(load->getPointerOperand()))
         narrow(*load);
 }
 

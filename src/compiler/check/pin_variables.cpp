@@ -1,5 +1,7 @@
 #include "compiler/check/pin_variables.hpp"
 
+#include "compiler/check/track_private.hpp"
+
 #include <llvm/IR/DebugInfo.h>
 #include <llvm/IR/IRBuilder.h>
 #include <llvm/IR/InstIterator.h>
@@ -29,7 +31,8 @@ void pin_variables(Function& function, bool for_debugger) {
     if (!variable)
       continue;
     if (variable->getAllocatedType()->isAggregateType() ||
-        (for_debugger && !findDVRDeclares(variable).empty() && !points_to_string(*variable))) {
+        ((is_tracked(*variable) || (for_debugger && !findDVRDeclares(variable).empty())) &&
+         !points_to_string(*variable))) {
       IRBuilder<> builder(&*function.getEntryBlock().getFirstNonPHIOrDbgOrAlloca());
       if (variable->getParent() != &function.getEntryBlock() ||
           !variable->comesBefore(&*builder.GetInsertPoint()))
@@ -43,10 +46,16 @@ void pin_variables(Function& function, bool for_debugger) {
 void unpin_variables(Function& function) {
   for (Instruction& instruction : make_early_inc_range(instructions(function)))
     if (const auto* call = dyn_cast<IntrinsicInst>(&instruction))
-      if (call->getIntrinsicID() == Intrinsic::fake_use || call->isLifetimeStartOrEnd())
+      if (call->getIntrinsicID() == Intrinsic::fake_use && call->arg_size() == 1)
         instruction.eraseFromParent();
   for (Instruction& instruction : make_early_inc_range(instructions(function)))
     if (isa<PtrToIntInst>(instruction) && instruction.use_empty())
+      instruction.eraseFromParent();
+}
+
+void drop_lifetimes(Function& function) {
+  for (Instruction& instruction : make_early_inc_range(instructions(function)))
+    if (instruction.isLifetimeStartOrEnd())
       instruction.eraseFromParent();
 }
 

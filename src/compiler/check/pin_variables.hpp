@@ -4,11 +4,13 @@
 
 namespace weft::compiler::check {
 
-/// Keeps arrays and structs whole and in memory through lowering, which would drop an access past
-/// their end and turn their padding into values. For a debugger, it keeps every named variable.
+/// Keeps arrays, structs and tracked variables whole and in memory through lowering, which would
+/// drop an access past their end and turn their padding into values. For a debugger, it keeps every
+/// named variable.
 void pin_variables(llvm::Function& function, bool for_debugger);
-
-/// Removes the pins, and the lifetimes that would let variables share memory.
 void unpin_variables(llvm::Function& function);
+
+/// They would let variables share memory.
+void drop_lifetimes(llvm::Function& function);
 
 } // namespace weft::compiler::check

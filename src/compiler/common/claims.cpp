@@ -27,6 +27,12 @@ bool makes_claims(const Function& function) {
   return function.getParent()->getModuleFlag(claims_flag) != nullptr;
 }
 
+bool holds_claims(const Function& function) {
+  return any_of(instructions(function), [](const Instruction& instruction) {
+    return primitive_of(instruction) == Primitive::claim;
+  });
+}
+
 void claim(IRBuilderBase& builder, Claim what, Value* holds) {
   const DILocation* const location = source_location(builder.getCurrentDebugLocation());
   claim(builder, {what, location ? location->getLine() : 0}, holds);
@@ -40,7 +46,9 @@ void claim(IRBuilderBase& builder, BrokenClaim broken, Value* holds) {
                           ->getCalledFunction();
   callee.setOnlyAccessesInaccessibleMemory();
   callee.setDoesNotThrow();
-  callee.setWillReturn();
+  // An access that a screen has yet to check must not be hoisted above the check.
+  if (broken.claim != Claim::no_fault)
+    callee.setWillReturn();
 }
 
 Value* have_same_bits(IRBuilderBase& builder, Value* first, Value* second) {

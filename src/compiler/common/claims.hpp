@@ -12,6 +12,8 @@ namespace weft::compiler {
 
 void enable_claims(llvm::Module& module);
 bool makes_claims(const llvm::Function& function);
+/// The checker's screens have claims too, without enabling those of the passes.
+bool holds_claims(const llvm::Function& function);
 
 /// Asserts an i1 for the work-item that gets here, on the builder's source line.
 void claim(llvm::IRBuilderBase& builder, Claim what, llvm::Value* holds);

@@ -21,6 +21,7 @@ constexpr std::pair<const char*, unsigned CodeOptions::*> flags[] = {
     {"weft.verify-facts", &CodeOptions::verify_facts},
     {"weft.keep-calls", &CodeOptions::keep_calls},
     {"weft.other-lanes", &CodeOptions::other_lanes},
+    {"weft.from-spirv", &CodeOptions::from_spirv},
 };
 
 } // namespace

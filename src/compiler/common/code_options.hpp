@@ -17,6 +17,7 @@ struct CodeOptions {
   unsigned verify_facts = 0;
   unsigned keep_calls = 0;
   unsigned other_lanes = 0;
+  unsigned from_spirv = 0; ///< No option: some of the module came as SPIR-V
 };
 
 /// Adds to the options that the module has already. Linking modules unites their options.

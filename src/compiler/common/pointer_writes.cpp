@@ -14,8 +14,9 @@ namespace {
 bool builtin_only_reads(const CallBase& call, StringRef name, unsigned operand) {
   if (isa<MemTransferInst>(call) || name.starts_with("async_work_group_"))
     return operand == 1;
-  return name.starts_with("vload") || name.starts_with("atomic_load") || name == "prefetch" ||
-         name == "printf" || name == "get_fence";
+  return call.getIntrinsicID() == Intrinsic::fake_use || name.starts_with("vload") ||
+         name.starts_with("atomic_load") || name == "prefetch" || name == "printf" ||
+         name == "get_fence";
 }
 
 } // namespace

@@ -80,6 +80,7 @@ void build_into(const BuildRequest& request, BuildReply& reply) {
   }
   normalise(*module);
   record_options(*module, options.code);
+  record_options(*module, {.from_spirv = request.input == BuildRequest::Input::spirv});
   const bool executable = request.goal == ModuleKind::executable;
   if (executable) {
     gather_constructors(*module);

@@ -43,7 +43,24 @@ struct Access {
   uint64_t offset;
 };
 
-std::string explain(const Access& access, Fault fault) {
+/// An index, and the length of the array inside an object that it has left.
+struct Stray {
+  int64_t index;
+  uint64_t length;
+};
+
+std::string explain_race(const Access& access, Record rival) {
+  const Group& group = access.group;
+  const std::string text = ", which is not ordered with another work-item's access";
+  if (rival.item() - group.first_item() >= group.plan().group_items ||
+      rival.epoch() >= group.epoch())
+    return text;
+  return fmt::format("{}, since no barrier between them has {}", text,
+                     access.region->is_local ? "CLK_LOCAL_MEM_FENCE" : "CLK_GLOBAL_MEM_FENCE");
+}
+
+std::string explain(const Access& access, Fault fault, std::optional<Record> rival,
+                    std::optional<Stray> stray) {
   const std::string what = fmt::format("{} of {} byte{}", action_name(access.kind), access.size,
                                        access.size == 1 ? "" : "s");
   if (access.region == nullptr)
@@ -55,6 +72,9 @@ std::string explain(const Access& access, Fault fault) {
                   space_name(region.space), region.name);
   switch (fault) {
   case Fault::out_of_bounds:
+    if (stray)
+      return fmt::format("{}, at index {} of a row or member that has {} elements", where,
+                         stray->index, stray->length);
     if (region.begin == nullptr && region.variable == Region::no_variable)
       return where + ", which is a null pointer";
     return fmt::format("{}, which has {} bytes", where, region.size);
@@ -70,17 +90,18 @@ std::string explain(const Access& access, Fault fault) {
   case Fault::uninitialised_read:
     return where + ", which nothing has written";
   default:
-    return where + ", which is not ordered with another work-item's access";
+    return rival ? where + explain_race(access, *rival) : where;
   }
 }
 
 [[gnu::cold, gnu::noinline]] void report_access(const Access& access, Fault fault,
-                                                std::optional<Record> rival = {}) {
+                                                std::optional<Record> rival = {},
+                                                std::optional<Stray> stray = {}) {
   Group& group = access.group;
   const LaunchPlan& plan = group.plan();
   const Faults::Key key{fault, access.site, access.region, rival ? rival->line() : 0};
   access.item.stop |= group.faults.add(key, [&] {
-    Finding finding{.message = explain(access, fault),
+    Finding finding{.message = explain(access, fault, rival, stray),
                     .kernel = plan.kernel.info.name,
                     .dimensions = static_cast<uint32_t>(group.range.dimensions),
                     .culprits = {plan.culprit(action_name(access.kind), group.number(),
@@ -115,13 +136,18 @@ const CheckSite& site_of(const CheckItem* item, uint32_t site) {
   return static_cast<const Group*>(item->group)->site(site);
 }
 
+bool is_inside(const Access& access) {
+  const Region* const region = access.region;
+  return region != nullptr && access.offset <= region->size &&
+         access.size <= region->size - access.offset;
+}
+
 /// A misaligned access is reported but done, since the host can, unless it is an atomic.
 bool is_allowed(const Access& access) {
   const Region* const region = access.region;
   if (region != nullptr && region->barred)
     return report_access(access, *region->barred), false;
-  if (region == nullptr || access.offset > region->size ||
-      access.size > region->size - access.offset)
+  if (!is_inside(access))
     return report_access(access, Fault::out_of_bounds), false;
   if ((access.kind & Record::write) != 0 && region->read_only)
     return report_access(access, Fault::read_only_write), false;
@@ -245,10 +271,11 @@ void* on_access(CheckItem* item, uint32_t site, uint32_t object, std::byte* addr
     const Record write = slots[0].load(std::memory_order_relaxed);
     const Record read = slots[1].load(std::memory_order_relaxed);
     // One branch for all, since the outcome is hard to predict.
-    const unsigned is_known =
-        unsigned{write.is_whole(Record::write)} & unsigned{read.is_whole(Record::read)} &
-        unsigned{std::min(write.item(), read.item()) >= group.first_item()} &
-        unsigned{write.epoch() < group.epoch()} & unsigned{read.epoch() >= group.epoch()};
+    const unsigned is_known = unsigned{write.is_whole(Record::write)} &
+                              unsigned{read.is_whole(Record::read)} &
+                              unsigned{std::min(write.item(), read.item()) >= group.first_item()} &
+                              unsigned{write.epoch() < group.fenced().local} &
+                              unsigned{read.epoch() >= group.fenced().local};
     if (is_known != 0)
       return address;
   }
@@ -326,6 +353,21 @@ void on_divide_by_zero(CheckItem* item, uint32_t site) {
   });
 }
 
+void on_read_unwritten(CheckItem* item, uint32_t site, uint32_t object, std::byte* address) {
+  report_access(locate(item, site, object, address, Record::read, site_of(item, site).size),
+                Fault::uninitialised_read);
+}
+
+/// The access is still made. One that leaves its whole object is reported then.
+void on_leave_array(CheckItem* item, uint32_t site, uint32_t object, std::byte* address,
+                    int64_t index, uint64_t length) {
+  const CheckSite& place = site_of(item, site);
+  if (const Access access =
+          locate(item, site, object, address, record_kind(place.kind), place.size);
+      is_inside(access))
+    report_access(access, Fault::out_of_bounds, {}, Stray{index, length});
+}
+
 /// The end of an array belongs to it too.
 MemorySpace space_of(CheckItem* item, std::byte* address) {
   Regions& regions = static_cast<Group*>(item->group)->regions;
@@ -343,6 +385,8 @@ CheckHooks access_hooks(bool notes_touches) {
           .copy = on_copy,
           .fill = on_fill,
           .divide_by_zero = on_divide_by_zero,
+          .read_unwritten = on_read_unwritten,
+          .leave_array = on_leave_array,
           .is_local = [](CheckItem* item, std::byte* address) -> uint32_t {
             return space_of(item, address) == MemorySpace::local;
           },

@@ -27,6 +27,12 @@ bool is_new_to_debugger(const Finding& finding) {
 
 } // namespace
 
+bool Faults::is_wanted(Finding::Kind kind) {
+  using enum Finding::Kind;
+  return !settings().check_bounds_only ||
+         (kind != uninitialised_read && kind != barrier_divergence && kind != division_by_zero);
+}
+
 bool Faults::add_first(const Key& key, const std::function<Finding()>& describe) noexcept {
   try {
     Finding finding = describe();

@@ -24,6 +24,8 @@ public:
   /// Returns whether a debugger should stop, which it does once for each distinct fault.
   template <class Describe>
   bool add(const Key& key, const Describe& describe) noexcept {
+    if (!is_wanted(key.kind))
+      return false;
     const auto known = counted_.find(key);
     if (known == counted_.end())
       return add_first(key, std::cref(describe));
@@ -31,9 +33,11 @@ public:
     return false;
   }
 
+  bool is_empty() const { return counted_.empty(); }
   void flush() noexcept;
 
 private:
+  static bool is_wanted(Finding::Kind kind);
   bool add_first(const Key& key, const std::function<Finding()>& describe) noexcept;
 
   std::map<Key, Finding> counted_;

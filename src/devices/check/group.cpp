@@ -23,7 +23,7 @@ uint32_t next_epoch(uint32_t epoch) {
 
 } // namespace
 
-void Group::run(const LaunchPlan& plan, std::atomic<uint64_t>& next) {
+bool Group::run(const LaunchPlan& plan, std::atomic<uint64_t>& next) {
   plan_ = &plan;
   sites_ = plan.kernel.code.sites.data();
   regions.unbind();
@@ -53,15 +53,18 @@ void Group::run(const LaunchPlan& plan, std::atomic<uint64_t>& next) {
               lane, std::min<size_t>(plan.sub_group_size, items_.size() - lane)));
       } while (complete_barrier());
     }
+  const bool had_fault = !faults.is_empty();
   faults.flush();
   touches.flush(plan);
   regions.unbind();
+  return had_fault;
 }
 
 void Group::start_group(uint64_t group) {
   number_ = group;
   first_item_ = plan_->first_item + group * plan_->group_items;
   epoch_ = 0;
+  fenced_ = {};
   id = plan_->group_id(group);
   size = plan_->group_size(id);
   regions.start_group();
@@ -138,7 +141,7 @@ bool Group::complete_sub_group_meeting(std::span<Item> items) {
     if (!is_here(item))
       continue;
     if (kind == SiteKind::sub_group_barrier)
-      item.epoch = next_epoch(latest);
+      item.fenced.pass(item.value, item.epoch = next_epoch(latest));
     item.result = kind == SiteKind::ballot ? ballot : items[item.wanted_lane % items.size()].value;
     item.state = State::runnable;
   }
@@ -162,6 +165,7 @@ bool Group::complete_barrier() {
     report_divergence(*waiting, *absent);
 
   epoch_ = next_epoch(epoch_);
+  fenced_.pass(waiting->value, epoch_);
   for (Item& item : items_) {
     item.epoch = epoch_;
     item.acquired_global = acquired;

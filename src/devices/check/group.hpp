@@ -7,12 +7,25 @@
 
 namespace weft::check {
 
+/// The epochs that the last barriers to order global and local memory began.
+struct Fenced {
+  uint32_t global = 0;
+  uint32_t local = 0;
+
+  uint32_t of(const Region& region) const { return region.is_local ? local : global; }
+  void pass(uint32_t flags, uint32_t epoch) {
+    global = (flags & (global_fence | image_fence)) != 0 ? epoch : global;
+    local = (flags & local_fence) != 0 ? epoch : local;
+  }
+};
+
 struct Item : CheckItem {
   enum class State : uint8_t { fresh, runnable, meeting, finished };
 
   State state = State::fresh;
   uint32_t index = 0; ///< Its linear local id
   uint32_t epoch = 0; ///< See Record::epoch
+  Fenced fenced;      ///< Among its sub-group
   /// After an acquiring atomic, the checker cannot tell what is ordered, and reports no race.
   bool acquired_global = false;
   bool acquired_local = false;
@@ -37,8 +50,9 @@ struct LocalWords {
 /// Runs work-groups, one after another, on one thread. Each work-item runs until it meets others.
 class Group : public CheckGroup {
 public:
-  /// Takes groups from `next` until there is none left. Throws std::bad_alloc.
-  void run(const LaunchPlan& plan, std::atomic<uint64_t>& next);
+  /// Takes groups from `next` until there is none left, and says whether it found a fault. Throws
+  /// std::bad_alloc.
+  bool run(const LaunchPlan& plan, std::atomic<uint64_t>& next);
 
   const LaunchPlan& plan() const { return *plan_; }
   const CheckSite& site(uint32_t number) const { return sites_[number]; }
@@ -47,6 +61,7 @@ public:
   uint32_t first_item() const { return first_item_; }
   /// The epoch in which the last barrier of the whole group left its work-items.
   uint32_t epoch() const { return epoch_; }
+  const Fenced& fenced() const { return fenced_; }
 
   Regions regions;
   Faults faults;
@@ -67,6 +82,7 @@ private:
   uint64_t number_ = 0;
   uint32_t first_item_ = 0;
   uint32_t epoch_ = 0;
+  Fenced fenced_;
   std::vector<Item> items_;
   Stacks stacks_;
   Fiber scheduler_ = nullptr;

@@ -7,6 +7,8 @@
 
 namespace weft::check {
 
+class Screens;
+
 struct LoadedKernel : Executable {
   LoadedKernel(KernelInfo kernel, const KernelCode& code)
       : info(std::move(kernel)), code(code.check), stack_bytes(code.cpu.stack_bytes),
@@ -16,11 +18,14 @@ struct LoadedKernel : Executable {
         info.arguments[index].name = "argument " + std::to_string(index);
   }
 
+  void draw_on(const std::shared_ptr<const CodeSource>& source) override;
+
   KernelInfo info;
   CheckCodeInfo code;
   uint64_t stack_bytes;
   SharedObject object;
   CheckEntry* entry;
+  std::shared_ptr<Screens> screens; ///< Null if all its launches run on fibers
 };
 
 /// What all threads of a launch share.
@@ -29,6 +34,7 @@ struct LaunchPlan {
   const LoadedKernel& kernel;
   const Memory& memory;
   unsigned device;
+  unsigned threads;
   uint32_t sub_group_size;
   Size3 groups;
   uint64_t group_items; ///< In a group that is not partial

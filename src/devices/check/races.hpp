@@ -1,6 +1,6 @@
-// Two accesses race if they overlap, one of them writes, not both are atomic, and no barrier lies
-// between them. Writing the value that is already there is no race with the write that put it
-// there, or with the reads that followed that.
+// Two accesses race if they overlap, one of them writes, not both are atomic, and no barrier that
+// fences their memory lies between them. Writing the value that is already there is no race with
+// the write that put it there, or with the reads that followed that.
 #pragma once
 
 #include "devices/check/group.hpp"
@@ -13,7 +13,7 @@ namespace weft::check {
 inline bool is_settled(const Group& group, const Region& region, Record other, Record access) {
   const uint32_t oldest_item = region.is_local ? group.first_item() : group.plan().first_item;
   return other.item() < oldest_item || other.item() == access.item() ||
-         (other.epoch() < group.epoch() &&
+         (other.epoch() < group.fenced().of(region) &&
           other.item() - group.first_item() < group.plan().group_items);
 }
 
@@ -46,7 +46,8 @@ public:
   RaceCheck(const Group& group, const Item& item, const Region& region, Record access,
             uint64_t offset, uint64_t size)
       : group_(group), history_(region.shadow->history), access_(access),
-        is_local_(region.is_local),
+        is_local_(region.is_local), group_fenced_(group.fenced().of(region)),
+        sub_group_fenced_(item.fenced.of(region)),
         oldest_item_(is_local_ ? group.first_item() : group.plan().first_item),
         excused_(is_local_ ? item.acquired_local : item.acquired_global),
         begin_(region.shadow_offset + offset), end_(begin_ + size) {}
@@ -91,7 +92,7 @@ private:
   /// Past the last epoch, accesses of one group cannot be told apart, and count as ordered.
   bool precedes_barrier(Record other) const {
     return other.item() - group_.first_item() < group_.plan().group_items &&
-           (other.epoch() < group_.epoch() || other.epoch() == Record::last_epoch);
+           (other.epoch() < group_fenced_ || other.epoch() == Record::last_epoch);
   }
 
   bool precedes(Record other) const {
@@ -100,7 +101,7 @@ private:
     const auto sub_group = [&](Record record) {
       return (record.item() - group_.first_item()) / group_.plan().sub_group_size;
     };
-    return other.epoch() < access_.epoch() && sub_group(other) == sub_group(access_) &&
+    return other.epoch() < sub_group_fenced_ && sub_group(other) == sub_group(access_) &&
            other.item() - group_.first_item() < group_.plan().group_items;
   }
 
@@ -142,6 +143,8 @@ private:
   History& history_;
   Record access_;
   bool is_local_;
+  uint32_t group_fenced_;
+  uint32_t sub_group_fenced_;
   uint32_t oldest_item_;
   bool excused_;
   uint64_t begin_;

@@ -43,17 +43,28 @@ void Runner::carry_out(Task& task, unsigned device) {
 void Runner::run(const Launch& launch, unsigned device) {
   memory.notice_host_writes();
   const LaunchPlan plan = plan_launch(launch, device);
+  Screens* const screens = plan.kernel.screens.get();
+  if (screens != nullptr && screens->try_launch(plan, cores_, scratch_))
+    return;
+  const uint64_t start_ns = now_ns();
+  const bool had_fault = run_on_fibers(plan);
+  if (screens != nullptr)
+    screens->charge_fibers(plan, now_ns() - start_ns, had_fault);
+}
+
+bool Runner::run_on_fibers(const LaunchPlan& plan) {
   const uint64_t threads = std::min<uint64_t>(threads_, plan.group_count());
   groups_.resize(std::max<size_t>(groups_.size(), threads));
   std::atomic<uint64_t> next = 0;
   // They inherit this thread's signal mask, and each future waits for its thread when it ends.
-  std::vector<std::future<void>> helpers;
+  std::vector<std::future<bool>> helpers;
   for (size_t index = 1; index < threads; ++index)
     helpers.push_back(
-        std::async(std::launch::async, [&, index] { groups_[index].run(plan, next); }));
-  groups_[0].run(plan, next);
-  for (std::future<void>& helper : helpers)
-    helper.get();
+        std::async(std::launch::async, [&, index] { return groups_[index].run(plan, next); }));
+  bool had_fault = groups_[0].run(plan, next);
+  for (std::future<bool>& helper : helpers)
+    had_fault |= helper.get();
+  return had_fault;
 }
 
 LaunchPlan Runner::plan_launch(const Launch& launch, unsigned device) {
@@ -63,6 +74,7 @@ LaunchPlan Runner::plan_launch(const Launch& launch, unsigned device) {
                   .kernel = kernel,
                   .memory = memory,
                   .device = device,
+                  .threads = threads_,
                   // The program's constructor has no description.
                   .sub_group_size = std::max(kernel.info.sub_group_size, 1U),
                   .group_items = range.local[0] * range.local[1] * range.local[2]};
@@ -70,7 +82,7 @@ LaunchPlan Runner::plan_launch(const Launch& launch, unsigned device) {
     plan.groups[axis] = divide_up(range.global[axis], range.local[axis]);
 
   const uint64_t items = plan.group_count() * plan.group_items;
-  plan.finds_races = checking() && items < UINT32_MAX;
+  plan.finds_races = checking() && !settings().check_bounds_only && items < UINT32_MAX;
   if (!plan.finds_races)
     return plan;
   if (next_item_ + items > UINT32_MAX) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "devices/check/group.hpp"
+#include "devices/check/screen/screens.hpp"
 #include "support/os/limits.hpp"
 #include "support/per_process.hpp"
 #include "support/serial_thread.hpp"
@@ -19,6 +20,8 @@ public:
 private:
   void carry_out(Task& task, unsigned device);
   void run(const Launch& launch, unsigned device);
+  /// Whether it found a fault.
+  bool run_on_fibers(const LaunchPlan& plan);
   LaunchPlan plan_launch(const Launch& launch, unsigned device);
 
   const unsigned threads_;
@@ -27,6 +30,8 @@ private:
   PerProcess<SerialThread> thread_;
 
   // Only the serving thread uses these.
+  Cores cores_;
+  Scratch scratch_;
   std::deque<Group> groups_;
   uint64_t next_item_ = 1;
   uint64_t numbering_ = 0;

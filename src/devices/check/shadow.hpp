@@ -50,7 +50,10 @@ public:
 
   bool none(uint64_t offset, uint64_t size) const;
 
-  /// These are not thread-safe.
+  enum class Share : uint8_t { none, some, all };
+
+  /// These are not thread-safe, and quick for long runs.
+  Share share_of(uint64_t offset, uint64_t size) const;
   void mark_from_host(uint64_t offset, uint64_t size);
   void copy(uint64_t offset, const WrittenBytes& from, uint64_t from_offset, uint64_t size);
   void clear(uint64_t size);

@@ -5,20 +5,8 @@
 namespace weft::chains {
 namespace {
 
-constexpr uint64_t largest_extent = 1ULL << 40;
-
 Wide magnitude(Wide number) {
   return number < 0 ? -number : number;
-}
-
-Items items_of(const Range& range) {
-  Items items;
-  for (size_t axis = 0; axis < 3; ++axis) {
-    items[first_index + axis].high = range.global[axis] - 1;
-    items[first_local_id + axis].high = range.local[axis] - 1;
-    items[first_group_id + axis].high = (range.global[axis] - 1) / range.local[axis];
-  }
-  return items;
 }
 
 /// None unless the loop starts at the global id, steps by the global size, and cannot overflow.
@@ -74,30 +62,22 @@ std::optional<Footprints> find_footprints(const Reach& reach, const KernelInfo& 
   if (std::ranges::max(launch.range.global) > largest_extent)
     return std::nullopt;
   Footprints found{.range = launch.range};
-  std::optional<Evaluation> all(std::in_place, reach, kernel, launch, items_of(launch.range));
+  std::optional<Evaluation> all(std::in_place, reach.terms, kernel, launch.range, launch.arguments,
+                                items_of(launch.range));
   if (reach.stride_loop) {
     const std::optional<uint64_t> trips =
         count_trips(reach, *reach.stride_loop, *all, launch.range);
     if (!trips)
       return std::nullopt;
     found = {.range = {.global = {*trips, 1, 1}}, .by_element = true};
-    all.emplace(reach, kernel, launch, items_of(found.range));
+    all.emplace(reach.terms, kernel, launch.range, launch.arguments, items_of(found.range));
   }
 
-  std::optional<Evaluation> guarded;
-  for (const Touch& touch : reach.touches) {
-    Items items = all->items();
-    for (const Test& guard : touch.guards)
-      all->keep_passing(guard, items);
-    if (is_empty(items))
-      continue;
-    if (items != all->items() && (!guarded || items != guarded->items()))
-      guarded.emplace(reach, kernel, launch, items);
-    const Footprint footprint =
-        footprint_of(touch, items == all->items() ? *all : *guarded, buffers[touch.argument]);
+  all->for_each(reach.touches, [&](const Touch& touch, const Evaluation& values) {
+    const Footprint footprint = footprint_of(touch, values, buffers[touch.argument]);
     if (std::ranges::find(found.list, footprint) == found.list.end())
       found.list.push_back(footprint);
-  }
+  });
   return found;
 }
 

@@ -1,7 +1,8 @@
 // What the work-items of one launch touch, and what follows for two launches.
 #pragma once
 
-#include "runtime/chains/evaluation.hpp"
+#include "artifact/evaluation.hpp"
+#include "runtime/device/task.hpp"
 #include "runtime/memory/interval_set.hpp"
 
 namespace weft::chains {

@@ -23,6 +23,14 @@ public:
     return code;
   }
 
+  KernelCode compile(const ScreenRequest& screen) const override {
+    CodeRequest request = request_;
+    request.screen = screen;
+    KernelCode code = generate_code(request, binary_->module);
+    require(code.success, CL_OUT_OF_RESOURCES, "its screen could not be made:\n{}", code.log);
+    return code;
+  }
+
   std::shared_ptr<void> in_background(std::function<void()> work) const override {
     return BackgroundJob::start(std::move(work), BackgroundJob::Cores::spare);
   }

@@ -13,8 +13,9 @@ class CodeSource {
 public:
   virtual ~CodeSource() = default;
 
-  /// Waits for the cache or the compiler. Throws Error.
+  /// These wait for the cache or the compiler, and throw Error.
   virtual KernelCode compile(const FormRequest& form) const = 0;
+  virtual KernelCode compile(const ScreenRequest& screen) const = 0;
   /// Runs `work` beside the application, unless the result is dropped first. Null if it cannot.
   virtual std::shared_ptr<void> in_background(std::function<void()> work) const = 0;
 

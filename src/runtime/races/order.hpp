@@ -11,7 +11,7 @@
 namespace weft::races {
 
 inline bool finds_races() {
-  return checking() && !checking_on_card();
+  return checking() && !checking_on_card() && !settings().check_bounds_only;
 }
 
 /// Only its context's Order changes either of these.

@@ -110,6 +110,23 @@ KERNEL(async_copy) {
   wait_group_events(1, &done);
   a[I] = scratch[31 - L];
 }
+KERNEL(sub_groups_then_the_group) {
+  for (int round = 0; round < 3; ++round) {
+    scratch[L] = I + round;
+    sub_group_barrier(CLK_LOCAL_MEM_FENCE);
+    const int neighbour = scratch[L ^ 1];
+    sub_group_barrier(CLK_LOCAL_MEM_FENCE);
+    scratch[L] += neighbour;
+    barrier(CLK_LOCAL_MEM_FENCE);
+    a[I] += scratch[31 - L];
+    barrier(CLK_LOCAL_MEM_FENCE);
+  }
+}
+KERNEL(prints_nothing) {
+  if (input[I] < 0)
+    printf("%d\n", I);
+  a[I] = 1;
+}
 KERNEL(generic_pointers) {
   int own = 5;
   scratch[L] = 6;
@@ -121,4 +138,57 @@ KERNEL(built_ins) {
   a[I] = calls + (int)(100 * sin(1e9f * I)) + (int)exp((double)L / 2);
   if (I == 3)
     printf("%s %d\n", "printed", I);
+}
+KERNEL(flat_pointers) {
+  typedef struct {
+    int values[4], count, rest[1];
+  } List;
+  local int tile[4][8];
+  ((local int*)tile)[L] = L;
+  barrier(CLK_LOCAL_MEM_FENCE);
+  local int* row = tile[0];
+  global List* list = (global List*)input;
+  a[I] = row[31 - L] + (&tile[0][0])[L] + tile[3][7] + (&tile[1][8] - row) + list->rest[L] +
+         ((global int*)list)[4] + (*(local int4*)&tile[1][4]).w;
+}
+void set_both(Padded* record, int number) {
+  record->tag = 1;
+  record->value = number;
+}
+Padded only_value(int number) {
+  Padded record;
+  record.value = number;
+  return record;
+}
+KERNEL(partly_set_variables) {
+  Padded first, second = only_value(I), both[2];
+  set_both(&first, L);
+  both[L % 2] = second;
+  int either, unused, numbers[4];
+  if (L < 5)
+    either = 1;
+  else
+    either = 2;
+  int4 v;
+  v.xyz = (int3)(L);
+  v *= 2;
+  float whole, fraction = modf(2.5f, &whole);
+  int* kept[1] = {numbers};
+  kept[zero][1] = 4;
+  if (I == 0)
+    *(global Padded*)fresh = second;
+  a[I] = first.value + both[L % 2].value + either + v.y + (int)(whole + fraction) + numbers[1];
+}
+KERNEL(fences_of_each_kind) {
+  scratch[L] = I;
+  fresh[I] = L;
+  barrier(CLK_LOCAL_MEM_FENCE);
+  barrier(zero + CLK_GLOBAL_MEM_FENCE);
+  a[I] = scratch[31 - L] + fresh[I ^ 1];
+}
+KERNEL(fence_beside_a_barrier) {
+  fresh[I] = L;
+  mem_fence(CLK_GLOBAL_MEM_FENCE);
+  barrier(CLK_LOCAL_MEM_FENCE);
+  a[I] = fresh[I ^ 1];
 }

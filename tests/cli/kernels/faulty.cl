@@ -10,6 +10,10 @@ typedef struct {
   int x, y;
 } Pair;
 
+typedef struct {
+  int values[4], count;
+} List;
+
 int element(global int* from, int index) {
   return from[index]; // out-of-bounds
 }
@@ -67,6 +71,30 @@ KERNEL(async_copy) {
   wait_group_events(1, &done);
 }
 
+KERNEL(into_the_next_row) {
+  local int tile[4][8];
+  tile[L / 8][L % 8] = L;
+  barrier(CLK_LOCAL_MEM_FENCE);
+  a[I] = tile[0][L % 9]; // out-of-bounds
+}
+KERNEL(into_the_row_before) {
+  global int(*rows)[8] = (global int(*)[8])input;
+  a[I] = rows[1][L % 8 - 1]; // out-of-bounds
+}
+KERNEL(into_the_next_member) {
+  List list = {0};
+  list.values[L % 5] = 1; // out-of-bounds
+  a[I] = list.count;
+}
+KERNEL(member_of_an_element) {
+  global List* lists = (global List*)a;
+  atomic_inc(&lists[1].values[4 + zero]); // out-of-bounds
+}
+KERNEL(constant_index) {
+  int square[2][2] = {0};
+  a[I] = square[0][2]; // out-of-bounds
+}
+
 KERNEL(misaligned_scalar) {
   a[I] = *(global int*)((global char*)input + 2); // misaligned
 }
@@ -100,6 +128,53 @@ KERNEL(partly_written_word) {
 }
 KERNEL(unwritten_counter) {
   atomic_inc(fresh); // uninitialised-read
+}
+
+KERNEL(unset_variable) {
+  int sum;
+  for (int i = 0; i < L; ++i)
+    sum += i; // uninitialised-read
+  a[I] = 0 * zero + (L == 99 ? sum : 0);
+}
+KERNEL(unset_element) {
+  int values[8];
+  for (int i = 0; i < 7; ++i)
+    values[i] = i;
+  a[I] = values[L % 8]; // uninitialised-read
+}
+void set_if_odd(int* result, int number) {
+  if (number % 2)
+    *result = number;
+}
+KERNEL(unset_by_a_function) {
+  int result;
+  set_if_odd(&result, I);
+  a[I] = result; // uninitialised-read
+}
+KERNEL(unset_in_a_later_trip) {
+  for (int i = 0; i < 2; ++i) {
+    int kept[2];
+    if (i == 0)
+      kept[L % 2] = 1;
+    a[I] += kept[L % 2]; // uninitialised-read
+  }
+}
+KERNEL(unset_member_of_a_copy) {
+  Pair pair;
+  pair.x = 1;
+  Pair copy = pair;
+  a[I] = copy.x;
+  a[I] += copy.y; // uninitialised-read
+}
+KERNEL(unset_component) {
+  int4 v;
+  v.xy = (int2)(1, 2);
+  a[I] = v.z; // uninitialised-read
+}
+KERNEL(unset_struct) {
+  Pair pair;
+  if (I < 32)
+    ((global Pair*)a)[I] = pair; // uninitialised-read
 }
 
 KERNEL(lost_update) {
@@ -139,6 +214,35 @@ KERNEL(wrong_barrier) {
   scratch[L] = 1; // data-race
   sub_group_barrier(CLK_LOCAL_MEM_FENCE);
   a[I] = scratch[31 - L]; // data-race
+}
+
+KERNEL(local_fence_missing) {
+  scratch[L] = I; // data-race
+  barrier(CLK_GLOBAL_MEM_FENCE);
+  a[I] = scratch[31 - L]; // data-race
+}
+KERNEL(global_fence_missing) {
+  fresh[I] = I; // data-race
+  barrier(CLK_LOCAL_MEM_FENCE);
+  a[I] = fresh[I ^ 1]; // data-race
+}
+__attribute__((intel_reqd_sub_group_size(8))) KERNEL(another_sub_group) {
+  for (int round = 0; round < 2; ++round) {
+    scratch[L] = I; // data-race
+    sub_group_barrier(CLK_LOCAL_MEM_FENCE);
+    a[I] = scratch[round == 0 ? L ^ 1 : L % 2]; // data-race
+    barrier(CLK_LOCAL_MEM_FENCE);
+  }
+}
+KERNEL(pointers_in_an_array) {
+  local int other[32];
+  local int* sides[2] = {scratch, other};
+  sides[zero + 1][L / 2] = I; // data-race
+}
+KERNEL(no_fence_in_a_sub_group) {
+  scratch[L] = I; // data-race
+  sub_group_barrier(0);
+  a[I] = scratch[L ^ 1]; // data-race
 }
 
 KERNEL(early_return) {

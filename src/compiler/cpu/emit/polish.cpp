@@ -168,7 +168,7 @@ void polish(Function& entry, const CpuProfile& profile, uint64_t argument_bytes,
   for (Function* function : reachable_definitions(entry)) {
     promote_variables(*function);
     // Claims are lowered with the first parameter, which a stretch lacks.
-    if (!makes_claims(*function))
+    if (!holds_claims(*function))
       outline_stretches(*function);
   }
   if (has_helpers && optimise)

@@ -176,10 +176,14 @@ Value* Lanes::are_equal(Value* first, Value* second) {
              : builder_.CreateICmpEQ(first, second);
 }
 
-void Lanes::claim(Claim what, Value* holds) {
+Value* Lanes::holds_if_running(Value* holds) {
   if (mask_)
     holds = builder_.CreateSelect(mask(), holds, Constant::getAllOnesValue(holds->getType()));
-  compiler::claim(builder_, what, all_of(holds));
+  return all_of(holds);
+}
+
+void Lanes::claim(Claim what, Value* holds) {
+  compiler::claim(builder_, what, holds_if_running(holds));
 }
 
 Values Lanes::for_each_lane(Type* type, const std::function<Value*(Value*)>& body, bool unrolled) {

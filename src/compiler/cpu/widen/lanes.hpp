@@ -73,6 +73,8 @@ public:
   bool verifies() const { return verifies_; }
   /// Asserts a vector of conditions in the running lanes.
   void claim(Claim what, llvm::Value* holds);
+  /// The i1 that such a claim tests.
+  llvm::Value* holds_if_running(llvm::Value* holds);
 
   /// Emits `body` for each running lane in turn, and gathers its results, of type `type`.
   Values for_each_lane(llvm::Type* type, const std::function<llvm::Value*(llvm::Value* lane)>& body,

@@ -3,6 +3,7 @@
 #include "compiler/cpu/widen/lanes.hpp"
 
 #include "compiler/common/call_graph.hpp"
+#include "compiler/common/claims.hpp"
 #include "compiler/cpu/widen/keep_records.hpp"
 #include "compiler/cpu/widen/transpositions.hpp"
 #include <llvm/ADT/PostOrderIterator.h>
@@ -214,7 +215,14 @@ private:
   void claim(CallInst& call) {
     const auto broken =
         std::bit_cast<BrokenClaim>(cast<ConstantInt>(call.getArgOperand(1))->getZExtValue());
-    lanes_.claim(broken.claim, lanes_.vector(call.getArgOperand(0)));
+    Value* const condition = call.getArgOperand(0);
+    if (!lanes_.shape(condition).is_uniform())
+      return compiler::claim(builder_, broken, lanes_.holds_if_running(lanes_.vector(condition)));
+    // One copy may serve several parts, so this part's mask does not say whether it applies.
+    Value* holds = lanes_.scalar(condition);
+    if (Value* const running = lanes_.part_is_running(&call))
+      holds = builder_.CreateLogicalOr(builder_.CreateNot(running), holds);
+    compiler::claim(builder_, broken, holds);
   }
 
   void define_either(CallInst& call, Value* value) {

@@ -1,9 +1,9 @@
-#include "runtime/chains/evaluation.hpp"
+#include "artifact/evaluation.hpp"
 
 #include <algorithm>
 #include <cstring>
 
-namespace weft::chains {
+namespace weft {
 namespace {
 
 using Kind = Term::Kind;
@@ -23,9 +23,20 @@ uint64_t integer_at(const ArgumentInfo& argument, std::span<const std::byte> blo
   return value;
 }
 
-Evaluation::Evaluation(const Reach& reach, const KernelInfo& kernel, const Launch& launch,
-                       const Items& items)
-    : terms_(reach.terms), kernel_(kernel), launch_(launch), items_(items) {
+Items items_of(const Range& range) {
+  Items items;
+  for (size_t axis = 0; axis < 3; ++axis) {
+    items[first_index + axis].high = range.global[axis] - 1;
+    items[first_local_id + axis].high = range.local[axis] - 1;
+    items[first_group_id + axis].high = (range.global[axis] - 1) / range.local[axis];
+  }
+  return items;
+}
+
+Evaluation::Evaluation(std::span<const Term> terms, const KernelInfo& kernel, const Range& range,
+                       std::span<const std::byte> arguments, const Items& items, Keep keep)
+    : terms_(terms), kernel_(kernel), range_(range), arguments_(arguments), items_(items),
+      keep_(keep) {
   values_.reserve(terms_.size());
   for (const Term& term : terms_)
     values_.push_back(tidy(evaluate(term), term.bits));
@@ -42,7 +53,7 @@ Linear Evaluation::tidy(Linear value, unsigned bits) const {
   // The group id times the local size is the index less the local id.
   for (size_t axis = 0; axis < 3; ++axis) {
     Wide& factor = value.factors[first_group_id + axis];
-    if (const Wide size = launch_.range.local[axis]; factor != 0 && factor % size == 0) {
+    if (const Wide size = range_.local[axis]; factor != 0 && factor % size == 0) {
       value.factors[first_index + axis] += factor / size;
       value.factors[first_local_id + axis] -= factor / size;
       factor = 0;
@@ -60,7 +71,7 @@ Linear Evaluation::evaluate(const Term& term) const {
   case Kind::constant:
     return Linear::constant(term.value);
   case Kind::argument:
-    return Linear::constant(integer_at(kernel_.arguments[term.value], launch_.arguments))
+    return Linear::constant(integer_at(kernel_.arguments[term.value], arguments_))
         .fit(term.bits, true, items_);
   case Kind::global_id:
   case Kind::local_id:
@@ -98,17 +109,16 @@ Linear Evaluation::evaluate(const Term& term) const {
 
 Linear Evaluation::ask_range(const Term& term) const {
   const size_t axis = term.value;
-  const Range& range = launch_.range;
-  const Wide global = range.global[axis], local = range.local[axis];
+  const Wide global = range_.global[axis], local = range_.local[axis];
   switch (term.kind) {
   case Kind::global_id:
-    return Linear::variable(first_index + axis) + Linear::constant(range.offset[axis]);
+    return Linear::variable(first_index + axis) + Linear::constant(range_.offset[axis]);
   case Kind::local_id:
     return Linear::variable((local >= global ? first_index : first_local_id) + axis);
   case Kind::group_id:
     return Linear::variable(first_group_id + axis);
   case Kind::global_offset:
-    return Linear::constant(range.offset[axis]);
+    return Linear::constant(range_.offset[axis]);
   case Kind::global_size:
     return Linear::constant(global);
   case Kind::local_size:
@@ -156,7 +166,24 @@ Linear Evaluation::mask(const Term& term) const {
   return keeps_all ? value : Linear{.rest = {0, std::min(values.high, masks.high)}};
 }
 
+/// None unless the choice is the lesser or the greater of what its test compares.
+std::optional<Bounds> Evaluation::limits_of_extreme(const Term& term) const {
+  if (!term.test || term.test->relation > Test::Relation::at_most)
+    return std::nullopt;
+  const Test& test = *term.test;
+  const Bounds a = exact(test.left, test.is_signed).over(items_),
+               b = exact(test.right, test.is_signed).over(items_);
+  if (term.operands == std::array{test.left, test.right})
+    return Bounds{std::min(a.low, b.low), std::min(a.high, b.high)};
+  if (term.operands == std::array{test.right, test.left})
+    return Bounds{std::max(a.low, b.low), std::max(a.high, b.high)};
+  return std::nullopt;
+}
+
 Linear Evaluation::choose(const Term& term) const {
+  if (keep_ == Keep::limits)
+    if (const std::optional<Bounds> limits = limits_of_extreme(term))
+      return {.rest = *limits};
   Items passing = items_, failing = items_;
   if (term.test) {
     keep_passing(*term.test, passing);
@@ -169,7 +196,10 @@ Linear Evaluation::count(const Term& term, const Test& test) const {
   const Linear start = exact(test.left, test.is_signed), bound = exact(test.right, test.is_signed);
   if (bound.over(items_).high + term.value > Linear::any(term.bits, test.is_signed).rest.high)
     return Linear::any(term.bits);
-  const Wide room = (bound - start).over(items_).high - (test.relation == Test::Relation::less);
+  const Wide gap = test.relation == Test::Relation::less ? 1 : 0;
+  if (const Wide first = start.over(items_).low; keep_ == Keep::limits)
+    return {.rest = {first, std::max(first, bound.over(items_).high - gap)}};
+  const Wide room = (bound - start).over(items_).high - gap;
   return start + Linear{.rest = {0, std::max<Wide>(room, 0)}};
 }
 
@@ -195,4 +225,19 @@ void Evaluation::keep_passing(const Test& test, Items& items) const {
   }
 }
 
-} // namespace weft::chains
+void Evaluation::for_each(std::span<const Touch> touches,
+                          const std::function<void(const Touch&, const Evaluation&)>& visit) const {
+  std::optional<Evaluation> guarded;
+  for (const Touch& touch : touches) {
+    Items items = items_;
+    for (const Test& guard : touch.guards)
+      keep_passing(guard, items);
+    if (is_empty(items))
+      continue;
+    if (items != items_ && (!guarded || items != guarded->items()))
+      guarded.emplace(terms_, kernel_, range_, arguments_, items, keep_);
+    visit(touch, guarded && items == guarded->items() ? *guarded : *this);
+  }
+}
+
+} // namespace weft

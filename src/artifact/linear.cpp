@@ -1,8 +1,9 @@
-#include "runtime/chains/linear.hpp"
+#include "artifact/linear.hpp"
 
 #include <algorithm>
+#include <functional>
 
-namespace weft::chains {
+namespace weft {
 namespace {
 
 Bounds scaled(Bounds bounds, Wide factor) {
@@ -97,4 +98,4 @@ void keep_at_most_zero(const Linear& value, Items& items) {
   }
 }
 
-} // namespace weft::chains
+} // namespace weft

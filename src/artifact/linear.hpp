@@ -4,7 +4,7 @@
 #include <array>
 #include <cstddef>
 
-namespace weft::chains {
+namespace weft {
 
 __extension__ using Wide = __int128;
 
@@ -59,4 +59,4 @@ Linear either(const Linear& a, const Items& a_items, const Linear& b, const Item
 /// Drops from `items` some in which `value` is sure to be above zero.
 void keep_at_most_zero(const Linear& value, Items& items);
 
-} // namespace weft::chains
+} // namespace weft
