@@ -7,7 +7,7 @@ if(NOT OpenGL_FOUND OR NOT X11_FOUND OR NOT WEFT_HAS_OPENCL_HPP)
   return()
 endif()
 
-add_executable(weft-bench main.cpp measure.cpp report.cpp workloads.cpp card_workloads.cpp
+add_executable(weft-bench main.cpp checker.cpp child.cpp measure.cpp report.cpp workloads.cpp card_workloads.cpp
   routines.cpp ../tests/gl/gl_contexts.cpp)
 target_compile_definitions(weft-bench PRIVATE CL_HPP_ENABLE_EXCEPTIONS CL_HPP_TARGET_OPENCL_VERSION=120
   CL_HPP_MINIMUM_OPENCL_VERSION=120 CL_HPP_CL_1_2_DEFAULT_BUILD

@@ -1,11 +1,9 @@
 // Times Weft beside other OpenCL platforms, each measurement in a process of its own.
+#include "checker.hpp"
 #include "report.hpp"
 
 #include <CLI/CLI.hpp>
 #include <fmt/format.h>
-
-#include <sys/wait.h>
-#include <unistd.h>
 
 #include <filesystem>
 #include <fstream>
@@ -14,11 +12,6 @@ namespace weft::bench {
 namespace {
 
 namespace fs = std::filesystem;
-
-struct Platform {
-  std::string label;
-  std::string vendors; ///< An .icd file, a folder of one, or a library
-};
 
 std::vector<Platform> list_platforms(const std::vector<std::string>& peers) {
   std::vector<Platform> platforms{
@@ -37,55 +30,6 @@ std::vector<Platform> list_platforms(const std::vector<std::string>& peers) {
   return platforms;
 }
 
-/// Some loaders take nothing but a folder in OCL_ICD_VENDORS.
-std::string as_folder(const fs::path& vendors, const fs::path& scratch) {
-  if (fs::is_directory(vendors))
-    return vendors / "";
-  fs::create_directory(scratch);
-  if (vendors.extension() == ".icd")
-    fs::copy_file(vendors, scratch / "only.icd");
-  else
-    std::ofstream(scratch / "only.icd") << vendors.native() << '\n';
-  return scratch / "";
-}
-
-[[noreturn]] void measure_and_exit(const Platform& platform, const Workload& workload, bool on_gpu,
-                                   int output) {
-  const fs::path scratch = fs::temp_directory_path() / fmt::format("weft-bench-{}", getpid());
-  try {
-    setenv("OCL_ICD_VENDORS", as_folder(platform.vendors, scratch).c_str(), 1);
-    const Measurement result = measure(workload, on_gpu);
-    if ((result.platform == "Weft") != (platform.label == "weft"))
-      throw std::runtime_error("the loader chose " + result.platform);
-    dprintf(output, "%.17g %.17g %.17g %s\n", result.milliseconds, result.checksum,
-            result.build_milliseconds, result.device.c_str());
-  } catch (const std::exception& error) {
-    fmt::print(stderr, "{} on {}: {}\n", workload.kernel, platform.label, error.what());
-  }
-  fs::remove_all(scratch);
-  _exit(0);
-}
-
-std::optional<Measurement> measure_in_child(const Platform& platform, const Workload& workload,
-                                            bool on_gpu) {
-  std::array<int, 2> ends{};
-  const pid_t child = pipe(ends.data()) == 0 ? fork() : -1;
-  if (child < 0)
-    throw std::system_error(errno, std::system_category(), "cannot start a process");
-  if (child == 0)
-    measure_and_exit(platform, workload, on_gpu, ends[1]);
-  std::ifstream reply(fmt::format("/proc/self/fd/{}", ends[0]));
-  close(ends[0]);
-  close(ends[1]);
-  Measurement result;
-  const bool answered =
-      !(reply >> result.milliseconds >> result.checksum >> result.build_milliseconds >> std::ws)
-           .fail() &&
-      std::getline(reply, result.device);
-  waitpid(child, nullptr, 0);
-  return answered ? std::optional(result) : std::nullopt;
-}
-
 void print_builds(std::vector<Row> rows) {
   fmt::print("\nCold builds\n");
   for (Row& row : rows) {
@@ -101,7 +45,7 @@ int run(int argc, char** argv) {
   CLI::App app("Times Weft beside other OpenCL platforms.");
   std::vector<std::string> peers, only;
   std::string chart = "bench.svg";
-  bool on_gpu = false;
+  bool on_gpu = false, checker = false;
   app.add_option("peers", peers,
                  "NAME=PATH of an .icd file, a folder of one, or a library; by default every "
                  "registered platform");
@@ -110,34 +54,45 @@ int run(int argc, char** argv) {
       ->allow_extra_args(false);
   app.add_option("--chart", chart, "Where the chart goes")->capture_default_str();
   app.add_flag("--gpu", on_gpu, "Use each platform's GPU, not its CPU");
+  app.add_flag("--checker", checker, "Time `weft check` beside a plain run, and no peer");
   CLI11_PARSE(app, argc, argv);
 
   const std::vector<Platform> platforms = list_platforms(peers);
+  const auto chosen = [&](const std::vector<Workload>& all) {
+    std::vector<const Workload*> found;
+    for (const Workload& workload : all)
+      if (only.empty() ||
+          std::ranges::count(only, workload.kernel) + std::ranges::count(only, workload.family) != 0)
+        found.push_back(&workload);
+    return found;
+  };
+  const std::vector<Workload> all_kernels = on_gpu ? card_workloads() : workloads(),
+                              all_routines = on_gpu ? card_routines() : host_routines();
+  const std::vector<const Workload*> kernels = chosen(all_kernels);
+  if (kernels.empty() && (checker || chosen(all_routines).empty()))
+    throw std::runtime_error("--only names no kernel or family");
+  if (checker)
+    return compare_checker(platforms.front(), kernels, on_gpu) ? 0 : 1;
+
   std::vector<std::string> labels(platforms.size());
   std::ranges::transform(platforms, labels.begin(), &Platform::label);
   print_heading(labels);
-  const auto measure_all = [&](const std::vector<Workload>& all) {
+  const auto measure_all = [&](const std::vector<const Workload*>& all) {
     std::vector<Row> rows;
-    for (const Workload& workload : all) {
-      if (!only.empty() &&
-          std::ranges::count(only, workload.kernel) + std::ranges::count(only, workload.family) ==
-              0)
-        continue;
-      Row& row = rows.emplace_back(Row{.workload = &workload});
+    for (const Workload* workload : all) {
+      Row& row = rows.emplace_back(Row{.workload = workload});
       for (const Platform& platform : platforms)
-        row.results.push_back(measure_in_child(platform, workload, on_gpu));
+        row.results.push_back(measure_in_child(platform, *workload, on_gpu));
       print_row(row);
     }
     return rows;
   };
-  const std::vector<Row> rows = measure_all(on_gpu ? card_workloads() : workloads());
+  const std::vector<Row> rows = measure_all(kernels);
   if (!rows.empty()) {
     print_summary(rows);
     print_builds(rows);
   }
-  const std::vector<Row> routines = measure_all(on_gpu ? card_routines() : host_routines());
-  if (rows.empty() && routines.empty())
-    throw std::runtime_error("--only names no kernel or family");
+  const std::vector<Row> routines = measure_all(chosen(all_routines));
   if (std::ranges::any_of(rows, [](const Row& row) { return row.ratio().has_value(); }) &&
       !(std::ofstream(chart) << draw_chart(rows, labels)))
     throw std::runtime_error("cannot write " + chart);
