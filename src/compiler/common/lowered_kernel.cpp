@@ -66,6 +66,17 @@ void free_pure_primitives(Module& module) {
   }
 }
 
+/// The SPIR-V reader's function from a barrier's computed semantics to its flags has no case for
+/// none, so such a barrier would be undefined.
+void allow_barriers_without_flags(Module& module) {
+  if (Function* const translation = module.getFunction("__translate_spirv_memory_fence"))
+    for (BasicBlock& block : *translation)
+      if (isa<UnreachableInst>(block.getTerminator())) {
+        block.getTerminator()->eraseFromParent();
+        IRBuilder<>(&block).CreateRet(Constant::getNullValue(translation->getReturnType()));
+      }
+}
+
 uint64_t size_of_variables(const Module& module) {
   uint64_t size = 0;
   for (const GlobalVariable& variable : module.globals())
@@ -135,6 +146,7 @@ LoweredKernel lower_kernel(LLVMContext& context, const CodeRequest& request) {
     drop_debug_address_spaces(module);
   else if (!request.listings && options.verify_facts == 0)
     StripDebugInfo(module);
+  allow_barriers_without_flags(module);
   promote_variables(module);
   if (kernel.reproducible)
     make_exact(module, false);
