@@ -65,10 +65,10 @@ std::optional<Measurement> measure_in_child(const Platform& platform, const Work
   close(ends[0]);
   close(ends[1]);
   Measurement result;
-  const bool answered =
-      !(reply >> result.milliseconds >> result.checksum >> result.build_milliseconds >> result.peak_kibibytes >> std::ws)
-           .fail() &&
-      std::getline(reply, result.device);
+  const bool answered = !(reply >> result.milliseconds >> result.checksum >>
+                          result.build_milliseconds >> result.peak_kibibytes >> std::ws)
+                             .fail() &&
+                        std::getline(reply, result.device);
   waitpid(child, nullptr, 0);
   return answered ? std::optional(result) : std::nullopt;
 }

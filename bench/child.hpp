@@ -10,7 +10,7 @@ struct Platform {
   enum class Checks : uint8_t { none, bounds, all };
 
   std::string label;
-  std::string vendors; ///< An .icd file, a folder of one, or a library
+  std::string vendors;          ///< An .icd file, a folder of one, or a library
   Checks checks = Checks::none; ///< Those of `weft check`
 };
 

@@ -62,7 +62,8 @@ int run(int argc, char** argv) {
     std::vector<const Workload*> found;
     for (const Workload& workload : all)
       if (only.empty() ||
-          std::ranges::count(only, workload.kernel) + std::ranges::count(only, workload.family) != 0)
+          std::ranges::count(only, workload.kernel) + std::ranges::count(only, workload.family) !=
+              0)
         found.push_back(&workload);
     return found;
   };
