@@ -12,7 +12,7 @@ namespace {
 
 struct Record {
   Record() {
-    std::ofstream{path};
+    std::ofstream(path).close();
     setenv("WEFT_CHECK", path.c_str(), 1);
     setenv("WEFT_DEVICES", "discrete:2", 1);
     unsetenv("WEFT_TEST_DEVICE");

@@ -136,15 +136,14 @@ private:
     const Access& first = accesses.front();
     IRBuilder<> builder(instruction.getNextNode());
     builder.SetCurrentDebugLocation(instruction.getDebugLoc());
+    const bool copies = accesses.size() == 2;
     if (isa<LoadInst>(instruction)) {
       if (!keeps_other_bits(instruction))
         test(builder, first);
-    } else if (accesses.size() == 1) {
-      set(builder, first);
-    } else if (has_one_shadow(first) && has_one_shadow(accesses[1])) {
+    } else if (copies && has_one_shadow(first) && has_one_shadow(accesses[1])) {
       copy(builder, first, accesses[1]);
-    } else if (is_contained({global_space, local_space},
-                            first.pointer->get()->getType()->getPointerAddressSpace())) {
+    } else if (copies && is_contained({global_space, local_space},
+                                      first.pointer->get()->getType()->getPointerAddressSpace())) {
       test(builder, accesses[1]);
     } else {
       set(builder, first);

@@ -51,7 +51,7 @@ struct Stray {
 
 std::string explain_race(const Access& access, Record rival) {
   const Group& group = access.group;
-  const std::string text = ", which is not ordered with another work-item's access";
+  const char* const text = ", which is not ordered with another work-item's access";
   if (rival.item() - group.first_item() >= group.plan().group_items ||
       rival.epoch() >= group.epoch())
     return text;

@@ -49,6 +49,7 @@ void survive_failed_writes() {
 
 int replace_with(const std::vector<std::string>& program) {
   std::vector<char*> arguments;
+  arguments.reserve(program.size() + 1);
   for (const std::string& word : program)
     arguments.push_back(const_cast<char*>(word.c_str()));
   arguments.push_back(nullptr);
