@@ -65,7 +65,9 @@ WEFT_IN_CLONE int become_program(void* argument) {
 WEFT_IN_CLONE int leave_orphan(void* argument) {
   Plan& plan = *static_cast<Plan*>(argument);
   char* const stack = plan.stacks[1] + sizeof plan.stacks[1];
-  return __clone(become_program, stack, like_vfork | SIGCHLD, argument) < 0 ? errno : 0;
+  const int status = __clone(become_program, stack, like_vfork | SIGCHLD, argument) < 0 ? errno : 0;
+  // A return would end only the thread, for which qemu takes a lock that its fork may leave held.
+  return static_cast<int>(syscall(SYS_exit_group, status));
 }
 
 std::vector<char*> pointers_to(const std::vector<std::string>& strings) {
