@@ -1,5 +1,9 @@
 # The target weft-spirv-reader, which puts Khronos's SPIR-V reader beside the compiler.
-set(WEFT_SPIRV_READER "" CACHE FILEPATH
+set(default_reader "")
+if(NOT CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
+  set(default_reader NONE) # The download is for x86-64.
+endif()
+set(WEFT_SPIRV_READER "${default_reader}" CACHE FILEPATH
     "The system's libLLVMSPIRVLib.so.22.1, to use instead of a download; NONE to do without SPIR-V")
 include("${CMAKE_CURRENT_LIST_DIR}/CondaPackage.cmake")
 

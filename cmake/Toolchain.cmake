@@ -16,6 +16,10 @@ set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
 
 add_compile_options(-Wall -Wextra -Wno-missing-designated-field-initializers
                     -ffunction-sections -fdata-sections)
+if(CMAKE_SYSTEM_PROCESSOR STREQUAL "aarch64")
+  # The host's code then computes what it does on x86-64.
+  add_compile_options(-fsigned-char -ffp-contract=off)
+endif()
 add_compile_definitions(CL_TARGET_OPENCL_VERSION=300)
 add_link_options(-fuse-ld=lld -Wl,--gc-sections)
 

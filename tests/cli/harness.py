@@ -15,17 +15,18 @@ SIMPLE = BUILD / "bin/weft-simple"
 MANDELBROT = BUILD / "bin/weft-mandelbrot"
 HOST = BUILD / "bin/weft-test-host"
 KERNELS = HERE / "kernels"
+EMULATED = "QEMU_CPU" in os.environ
 
 SCALE = "kernel void scale(global float* a, float by) { a[get_global_id(0)] *= by; }\n"
+VECTOR_PRODUCT = r"mulps|fmul\s+v\d+\.4s"
 
 
 class CommandTest(unittest.TestCase):
     def setUp(self):
         self.folder = Path(self.enterContext(tempfile.TemporaryDirectory())).resolve()
         self.cache = self.folder / "home/.cache/weft"
-        self.environment = {
-            name: os.environ[name] for name in ("PATH", "LD_LIBRARY_PATH") if name in os.environ
-        }
+        inherited = ("PATH", "LD_LIBRARY_PATH", "QEMU_CPU", "G_SLICE")
+        self.environment = {name: os.environ[name] for name in inherited if name in os.environ}
         self.environment |= {
             "HOME": str(self.folder / "home"),
             "TMPDIR": str(self.folder),
@@ -48,7 +49,7 @@ class CommandTest(unittest.TestCase):
             capture_output=True,
             text=True,
             errors="replace",
-            timeout=120,
+            timeout=1200 if EMULATED else 120,
         )
         if status is not None:
             self.assertEqual(result.returncode, status, result.stdout + result.stderr)

@@ -1,6 +1,6 @@
 import unittest
 
-from harness import SCALE, CommandTest
+from harness import SCALE, VECTOR_PRODUCT, CommandTest
 
 
 class Build(CommandTest):
@@ -43,13 +43,13 @@ class Build(CommandTest):
         self.write("k.cl", SCALE)
         for emit, target, expected in [
             ("ir", "cpu", "fmul"),
-            ("asm", "cpu", "mulps"),
-            ("asm", "sm_90", ".target sm_90"),
+            ("asm", "cpu", VECTOR_PRODUCT),
+            ("asm", "sm_90", r"\.target sm_90"),
         ]:
             with self.subTest(emit=emit, target=target):
                 command = ["build", "k.cl", "--emit", emit, "--target", target]
                 listing = self.weft(*command).stdout
-                self.assertIn(expected, listing)
+                self.assertRegex(listing, expected)
                 self.assertNotIn("private memory", listing)
                 self.assertIn("private memory", self.weft(*command, "-o", "out").stdout)
                 self.assertEqual((self.folder / "out").read_text(), listing)

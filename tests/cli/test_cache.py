@@ -2,7 +2,7 @@ import os
 import shutil
 import unittest
 
-from harness import SCALE, SIMPLE, WEFT, CommandTest
+from harness import SCALE, SIMPLE, VECTOR_PRODUCT, WEFT, CommandTest
 
 
 class Cache(CommandTest):
@@ -99,7 +99,7 @@ class Cache(CommandTest):
             self.weft("run", "--", SIMPLE, WEFT_KEEP_FILES=kept)
             self.assertIn("kernel void square", next(kept.glob("program-*.cl")).read_text())
             self.assertIn("fmul", next(kept.glob("square-*.ll")).read_text())
-            self.assertIn("mulps", next(kept.glob("square-*.s")).read_text())
+            self.assertRegex(next(kept.glob("square-*.s")).read_text(), VECTOR_PRODUCT)
             self.assertIn(b"square", next(kept.glob("code-*.so")).read_bytes())
             shutil.rmtree(kept)
 

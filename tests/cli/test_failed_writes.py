@@ -7,7 +7,7 @@ import subprocess
 import unittest
 from pathlib import Path
 
-from harness import HOST, MANDELBROT, SCALE, SIMPLE, WEFT, CommandTest
+from harness import EMULATED, HOST, MANDELBROT, SCALE, SIMPLE, WEFT, CommandTest
 
 NO_SPACE = "No space left on device"
 FAULTY = "kernel void k(global int* a) { a[64] = 1; }"
@@ -171,6 +171,7 @@ class Limits(ShellTest):
         result = self.shell('ulimit -n 8; "$weft" build k.cl', status=1)
         self.assertIn("`ulimit -n` limits a process to 8 descriptors", result.stderr)
 
+    @unittest.skipIf(EMULATED, "the limit stops qemu itself")
     def test_a_limit_on_memory_is_named_until_it_is_enough(self):
         failures = 0
         for mebibytes in range(64, 1024, 16):

@@ -10,13 +10,16 @@ target_compile_options(weft-random-kernels PRIVATE -ffp-contract=off)
 set_source_files_properties(main.cpp statements.cpp expressions.cpp generate.cpp print.cpp ways.cpp
                             blocks.cpp functions.cpp detours.cpp spelling.cpp spirv.cpp plants.cpp
                             PROPERTIES COMPILE_OPTIONS -O0)
-add_dependencies(weft-random-kernels weft_mock_cuda weft_mock_nvml weft-clang-spirv)
+add_dependencies(weft-random-kernels weft_mock_cuda weft_mock_nvml)
 
-add_executable(weft-clang-spirv clang/main.cpp)
-target_include_directories(weft-clang-spirv PRIVATE "${PROJECT_SOURCE_DIR}/src")
-target_include_directories(weft-clang-spirv SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
-target_link_libraries(weft-clang-spirv PRIVATE weft_builtins weft_any_llvm)
-target_compile_options(weft-clang-spirv PRIVATE -O0)
+if(WEFT_BUILD_COMPILER)
+  add_executable(weft-clang-spirv clang/main.cpp)
+  target_include_directories(weft-clang-spirv PRIVATE "${PROJECT_SOURCE_DIR}/src")
+  target_include_directories(weft-clang-spirv SYSTEM PRIVATE ${LLVM_INCLUDE_DIRS})
+  target_link_libraries(weft-clang-spirv PRIVATE weft_builtins weft_any_llvm)
+  target_compile_options(weft-clang-spirv PRIVATE -O0)
+  add_dependencies(weft-random-kernels weft-clang-spirv)
+endif()
 
 # CI's slice. Each way has seeds of its own.
 function(weft_random_slice name way first count)

@@ -7,6 +7,6 @@ target_compile_definitions(weft_test_support
   PUBLIC CL_USE_DEPRECATED_OPENCL_1_1_APIS CL_USE_DEPRECATED_OPENCL_1_2_APIS)
 target_link_libraries(weft_test_support PUBLIC GTest::gtest OpenCL::OpenCL)
 add_dependencies(weft_test_support weft)
-if(NOT WEFT_SANITIZE)
+if(WEFT_BUILD_COMPILER)
   add_dependencies(weft_test_support weft-compiler)
 endif()

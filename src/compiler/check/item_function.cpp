@@ -3,8 +3,10 @@
 #include "compiler/check/accesses.hpp"
 #include "compiler/check/order_meetings.hpp"
 #include "compiler/common/debug_info.hpp"
+#include "compiler/target/architecture.hpp"
 
 #include <llvm/ADT/SmallVectorExtras.h>
+#include <llvm/IR/InlineAsm.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/ReplaceConstant.h>
 
@@ -169,7 +171,9 @@ void ItemFunction::stop_if_asked(CallInst& hook_call) const {
   builder.SetCurrentDebugLocation(hook_call.getDebugLoc());
   Value* const flag = in_item(builder, offsetof(CheckItem, stop));
   enter_branch(builder, builder.CreateIsNotNull(builder.CreateLoad(builder.getInt8Ty(), flag)));
-  builder.CreateIntrinsic(Intrinsic::debugtrap, {});
+  const auto [text, constraints] = cpu_architecture.debugger_stop;
+  builder.CreateCall(
+      InlineAsm::get(FunctionType::get(builder.getVoidTy(), false), text, constraints, true));
   builder.CreateStore(builder.getInt8(0), flag);
 }
 

@@ -5,6 +5,10 @@
 namespace weft::compiler {
 namespace {
 
+/// tkill(gettid(), SIGTRAP). At a `brk`, gdb would stop again each time that it is told to go on.
+constexpr InlineAssembly raise_trap{"mov x8, 178; svc 0; mov x1, 5; mov x8, 130; svc 0",
+                                    "~{x0},~{x1},~{x8}"};
+
 void initialise() {
   LLVMInitializeAArch64TargetInfo();
   LLVMInitializeAArch64Target();
@@ -22,6 +26,7 @@ const Architecture cpu_architecture{.name = "AArch64",
                                     .feature = "+neon",
                                     .most_homogeneous_members = 4,
                                     .has_weak_updates = true,
+                                    .debugger_stop = raise_trap,
                                     .initialise = initialise};
 
 } // namespace weft::compiler

@@ -8,6 +8,11 @@
 
 namespace weft::compiler {
 
+struct InlineAssembly {
+  const char* text;
+  const char* constraints; ///< As LLVM spells them
+};
+
 struct Architecture {
   const char* name; ///< For messages
   const char* triple;
@@ -20,6 +25,8 @@ struct Architecture {
   unsigned most_homogeneous_members;
   /// A relaxed atomic update lets other accesses pass it.
   bool has_weak_updates;
+  /// Stops the thread in a debugger, which can then continue it.
+  InlineAssembly debugger_stop;
   /// Registers the back end with LLVM. It may be called again.
   void (*initialise)();
 };

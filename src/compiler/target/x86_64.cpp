@@ -24,6 +24,7 @@ const Architecture cpu_architecture{
     .feature = "+fast-gather",
     .most_homogeneous_members = 0,
     .has_weak_updates = false,
+    .debugger_stop = {"int3", ""},
     .initialise = initialise};
 
 } // namespace weft::compiler
