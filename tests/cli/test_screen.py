@@ -68,6 +68,25 @@ class Screen(CommandTest):
             self.assertEqual((fault["kind"], fault["count"]), ("out-of-bounds", 1))
             self.assertEqual(result.stdout.split()[1:], [*map(str, range(6, 69)), "5"])
 
+    def test_a_sub_group_may_wait_for_a_later_one(self):
+        self.write(
+            "k.cl",
+            """__attribute__((intel_reqd_sub_group_size(8))) kernel void k(global int* a) {
+              local atomic_int turn;
+              if (get_local_id(0) == 0)
+                atomic_init(&turn, 3);
+              barrier(CLK_LOCAL_MEM_FENCE);
+              if (get_sub_group_local_id() == 0) {
+                while (atomic_load(&turn) != get_sub_group_id()) {}
+                atomic_fetch_sub(&turn, 1);
+              }
+              a[get_global_id(0)] = sub_group_reduce_add(1);
+            }""",
+        )
+        for screen in (0, "eager"):
+            result, _ = self.check(screen, HOST, "k.cl", OPTIONS, status=0)
+            self.assertEqual(result.stdout.split()[1:], ["8"] * 64)
+
     def test_bounds_alone_report_only_bad_addresses(self):
         program = [HOST, KERNELS / "faulty.cl", OPTIONS]
         kinds = ("out-of-bounds", "misaligned", "read-only-write")

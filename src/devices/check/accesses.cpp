@@ -225,6 +225,8 @@ void* read_or_update(const Access& access, const CheckSite& site) {
 [[gnu::noinline]] void* check_access(CheckItem* item, uint32_t site, uint32_t object,
                                      std::byte* address) {
   const CheckSite& place = site_of(item, site);
+  if (place.kind != SiteKind::read)
+    static_cast<Group*>(item->group)->give_way(static_cast<Item&>(*item));
   return read_or_update(locate(item, site, object, address, record_kind(place.kind), place.size),
                         place);
 }

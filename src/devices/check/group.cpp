@@ -51,7 +51,7 @@ bool Group::run(const LaunchPlan& plan, std::atomic<uint64_t>& next) {
         for (size_t lane = 0; lane < items_.size(); lane += plan.sub_group_size)
           run_sub_group(std::span(items_).subspan(
               lane, std::min<size_t>(plan.sub_group_size, items_.size() - lane)));
-      } while (complete_barrier());
+      } while (wake_paused() || complete_barrier());
     }
   const bool had_fault = !faults.is_empty();
   faults.flush();
@@ -86,13 +86,14 @@ void Group::start_group(uint64_t group) {
       }
 }
 
-/// Until each of them has finished or waits at a barrier of the whole group.
+/// Until one of them has paused, or each has finished or waits at a barrier of the whole group.
 void Group::run_sub_group(std::span<Item> items) {
   do {
     for (Item& item : items)
       if (item.state <= State::runnable)
         resume(item);
-  } while (complete_sub_group_meeting(items));
+  } while (std::ranges::count(items, State::paused, &Item::state) == 0 &&
+           complete_sub_group_meeting(items));
 }
 
 void Group::resume(Item& item) {
@@ -116,6 +117,24 @@ uint32_t Group::meet(CheckItem* check_item, uint32_t site, uint32_t value, uint3
   item.wanted_lane = lane;
   weft_switch_fiber(&item.fiber, static_cast<Group*>(item.group)->scheduler_);
   return item.result;
+}
+
+void Group::give_way(Item& item) {
+  constexpr uint32_t atomics_in_a_turn = 256;
+  if (++item.atomics % atomics_in_a_turn != 0)
+    return;
+  item.state = State::paused;
+  weft_switch_fiber(&item.fiber, scheduler_);
+}
+
+bool Group::wake_paused() {
+  bool any = false;
+  for (Item& item : items_)
+    if (item.state == State::paused) {
+      item.state = State::runnable;
+      any = true;
+    }
+  return any;
 }
 
 /// The earliest meeting goes first, so that those who are ahead wait for the rest to catch up.

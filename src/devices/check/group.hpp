@@ -20,7 +20,7 @@ struct Fenced {
 };
 
 struct Item : CheckItem {
-  enum class State : uint8_t { fresh, runnable, meeting, finished };
+  enum class State : uint8_t { fresh, runnable, paused, meeting, finished };
 
   State state = State::fresh;
   uint32_t index = 0; ///< Its linear local id
@@ -30,7 +30,8 @@ struct Item : CheckItem {
   bool acquired_global = false;
   bool acquired_local = false;
 
-  uint32_t site = 0; ///< Where it is meeting others
+  uint32_t atomics = 0; ///< How many it has done
+  uint32_t site = 0;    ///< Where it is meeting others
   uint32_t value = 0;
   uint32_t wanted_lane = 0;
   uint32_t result = 0;
@@ -63,6 +64,9 @@ public:
   uint32_t epoch() const { return epoch_; }
   const Fenced& fenced() const { return fenced_; }
 
+  /// Before each atomic. Now and then it lets the others run, since it may be waiting for them.
+  void give_way(Item& item);
+
   Regions regions;
   Faults faults;
   Touches touches;
@@ -73,6 +77,7 @@ private:
   void run_sub_group(std::span<Item> items);
   void resume(Item& item);
   bool complete_sub_group_meeting(std::span<Item> items);
+  bool wake_paused();
   bool complete_barrier();
   void report_divergence(Item& waiting, const Item& absent);
   static uint32_t meet(CheckItem* item, uint32_t site, uint32_t value, uint32_t lane);
