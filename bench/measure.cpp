@@ -67,14 +67,14 @@ std::string source_of(const Workload& workload) {
   return source;
 }
 
-Measurement measure_kernel(const Workload& workload, const cl::CommandQueue& queue, bool is_cold) {
+Measurement measure_kernel(const Workload& workload, const cl::CommandQueue& queue) {
   std::vector<cl::Buffer> buffers(workload.arguments.size());
   for (size_t index = 0; index < buffers.size(); ++index)
     if (const auto* array = std::get_if<Array>(&workload.arguments[index]))
       buffers[index] = make_buffer(queue, *array, index + 1);
   queue.finish();
-  const std::string name =
-      workload.kernel + "_" + std::to_string(is_cold ? std::random_device()() : 0);
+  // No platform's cache has seen this name.
+  const std::string name = workload.kernel + "_" + std::to_string(std::random_device()());
   const std::string source = "#define " + workload.kernel + " " + name + "\n" + source_of(workload);
 
   const auto start = std::chrono::steady_clock::now();
@@ -121,7 +121,7 @@ Measurement measure(const Workload& workload, bool on_gpu) {
   const cl::Context context(devices.at(0));
   const cl::CommandQueue queue(context);
   Measurement result =
-      workload.routine ? measure_routine(workload, queue) : measure_kernel(workload, queue, on_gpu);
+      workload.routine ? measure_routine(workload, queue) : measure_kernel(workload, queue);
   result.platform = platforms[0].getInfo<CL_PLATFORM_NAME>();
   result.device = devices[0].getInfo<CL_DEVICE_NAME>();
   return result;
