@@ -1,30 +1,10 @@
 #pragma once
 
-#include "artifact/check_launch.hpp"
+#include "compiler/common/accesses.hpp"
 
 #include <llvm/IR/IRBuilder.h>
 
 namespace weft::compiler::check {
-
-/// One use of memory by an instruction.
-struct Access {
-  llvm::Use* pointer = nullptr;
-  CheckSite::Kind kind = CheckSite::Kind::read;
-  llvm::Value* length = nullptr; ///< In bytes
-  llvm::Align alignment;
-  bool is_block = false; ///< Of a copy or a fill
-  /// An atomic that orders what follows, or that a lock might rest on.
-  bool acquires = false;
-
-  llvm::Instruction& instruction() const {
-    return *llvm::cast<llvm::Instruction>(pointer->getUser());
-  }
-  /// Zero if it is not constant.
-  uint64_t size() const;
-};
-
-/// A copy's write comes before its read. The checker's own instructions have none.
-llvm::SmallVector<Access, 2> accesses_of(llvm::Instruction& instruction);
 
 /// Whether the access lies at a constant, aligned offset within `size` bytes from the pointer for
 /// which `size_of` gives them.
@@ -33,10 +13,6 @@ bool lies_plainly_within(const Access& access,
 
 /// An i1; null if the instruction is no integer division, or its divisor is plainly not zero.
 llvm::Value* divides_by_zero(llvm::IRBuilder<>& builder, llvm::Instruction& instruction);
-
-/// Marks a variable or an access as the checker's own, which is not checked.
-void mark_as_own(llvm::Instruction* instruction);
-bool is_own(const llvm::Instruction& instruction);
 
 /// The disjunction of an i1 or of a short vector of them, in a form that can be vectorised.
 llvm::Value* any_component(llvm::IRBuilder<>& builder, llvm::Value* conditions);

@@ -1,12 +1,12 @@
 #include "compiler/ptx/bounds/check_bounds.hpp"
 
+#include "compiler/common/accesses.hpp"
 #include "compiler/common/debug_info.hpp"
 #include "compiler/common/primitives.hpp"
 #include "compiler/ptx/bounds/origins.hpp"
 #include "compiler/ptx/bounds/search.hpp"
 
 #include <llvm/IR/InstIterator.h>
-#include <llvm/IR/IntrinsicInst.h>
 #include <llvm/IR/MDBuilder.h>
 #include <llvm/Transforms/Utils/BasicBlockUtils.h>
 
@@ -19,37 +19,10 @@ namespace {
 /// No instruction of the card needs more.
 constexpr Align widest_alignment = Align::Constant<16>();
 
-struct Access {
-  const char* action;
-  Value* pointer;
-  Value* size;
-  Align alignment;
-};
-
-SmallVector<Access, 2> accesses_of(Instruction& instruction) {
-  const auto size_of = [&](const Value* value) {
-    return ConstantInt::get(Type::getInt64Ty(instruction.getContext()),
-                            instruction.getDataLayout().getTypeStoreSize(value->getType()));
-  };
-  const auto action = [&](const char* plain) { return instruction.isAtomic() ? "atomic" : plain; };
-  if (auto* load = dyn_cast<LoadInst>(&instruction))
-    return {{action("read"), load->getPointerOperand(), size_of(load), load->getAlign()}};
-  if (auto* store = dyn_cast<StoreInst>(&instruction))
-    return {{action("write"), store->getPointerOperand(), size_of(store->getValueOperand()),
-             store->getAlign()}};
-  if (auto* update = dyn_cast<AtomicRMWInst>(&instruction))
-    return {{"atomic", update->getPointerOperand(), size_of(update), update->getAlign()}};
-  if (auto* swap = dyn_cast<AtomicCmpXchgInst>(&instruction))
-    return {
-        {"atomic", swap->getPointerOperand(), size_of(swap->getNewValOperand()), swap->getAlign()}};
-  SmallVector<Access, 2> sides;
-  if (auto* block = dyn_cast<MemIntrinsic>(&instruction))
-    sides.push_back(
-        {"write", block->getRawDest(), block->getLength(), block->getDestAlign().valueOrOne()});
-  if (auto* copy = dyn_cast<MemTransferInst>(&instruction))
-    sides.push_back(
-        {"read", copy->getRawSource(), copy->getLength(), copy->getSourceAlign().valueOrOne()});
-  return sides;
+const char* action_of(const Access& access) {
+  return access.kind == CheckSite::Kind::read    ? "read"
+         : access.kind == CheckSite::Kind::write ? "write"
+                                                 : "atomic";
 }
 
 /// The kernel cannot tell apart work-items that differ only in other dimensions, and forms are
@@ -115,55 +88,55 @@ private:
 
   std::optional<Test> test(Instruction& instruction, Access access) {
     // printf keeps to its buffer by itself.
-    if (any_of(roots_of(access.pointer),
+    if (any_of(roots_of(*access.pointer),
                [](const Value* root) { return primitive_of(*root) == Primitive::printf_buffer; }))
       return std::nullopt;
     IRBuilder<> builder(&instruction);
-    access.size = builder.CreateZExt(access.size, builder.getInt64Ty());
+    access.length = builder.CreateZExt(access.length, builder.getInt64Ty());
     access.alignment = std::min(access.alignment, widest_alignment);
-    std::optional<Test> made = origins_.trace(access.pointer, access.alignment)
+    std::optional<Test> made = origins_.trace(*access.pointer, access.alignment)
                                    ? test_by_origin(builder, access)
                                    : test_by_address(builder, access);
     if (!made)
       return std::nullopt;
-    const auto* const size = dyn_cast<ConstantInt>(access.size);
+    const auto* const size = dyn_cast<ConstantInt>(access.length);
     made->passes = builder.CreateAnd(
         made->passes,
         builder.CreateIsNull(builder.CreateAnd(made->offset, access.alignment.value() - 1)));
     if (!size)
-      made->passes = builder.CreateOr(made->passes, builder.CreateIsNull(access.size));
+      made->passes = builder.CreateOr(made->passes, builder.CreateIsNull(access.length));
     if (made->passes == builder.getTrue())
       return std::nullopt;
     made->site = info_.sites.size();
-    info_.sites.push_back({access.action, static_cast<uint32_t>(size ? size->getZExtValue() : 0),
-                           static_cast<uint32_t>(access.alignment.value()),
-                           source_line(instruction)});
+    info_.sites.push_back(
+        {action_of(access), static_cast<uint32_t>(size ? size->getZExtValue() : 0),
+         static_cast<uint32_t>(access.alignment.value()), source_line(instruction)});
     return made;
   }
 
   Test test_by_origin(IRBuilder<>& builder, const Access& access) {
-    const auto [object, offset, size] = origins_.of(access.pointer);
+    const auto [object, offset, size] = origins_.of(*access.pointer);
     Value* const limit = builder.CreateSelect(
-        builder.CreateICmpUGE(size, access.size),
-        builder.CreateAdd(builder.CreateSub(size, access.size), builder.getInt64(1)),
+        builder.CreateICmpUGE(size, access.length),
+        builder.CreateAdd(builder.CreateSub(size, access.length), builder.getInt64(1)),
         builder.getInt64(0));
     return {builder.CreateICmpULT(offset, limit), builder.CreateAdd(object, builder.getInt64(1)),
             offset};
   }
 
   std::optional<Test> test_by_address(IRBuilder<>& builder, const Access& access) {
-    const unsigned space = access.pointer->getType()->getPointerAddressSpace();
+    const unsigned space = access.pointer->get()->getType()->getPointerAddressSpace();
     if (space == private_space || space == local_space)
       return std::nullopt;
     if (!search_)
       search_ = &add_range_search(*kernel_.module);
     info_.searches = true;
-    Value* const address = builder.CreatePtrToInt(access.pointer, builder.getInt64Ty());
-    Value* found = builder.CreateCall(search_, {ranges_, range_count_, address, access.size});
+    Value* const address = builder.CreatePtrToInt(*access.pointer, builder.getInt64Ty());
+    Value* found = builder.CreateCall(search_, {ranges_, range_count_, address, access.length});
     if (space == generic_space)
       for (const Primitive query : {Primitive::is_local, Primitive::is_private})
         found = builder.CreateOr(found,
-                                 call_pure(builder, query, builder.getInt32Ty(), access.pointer));
+                                 call_pure(builder, query, builder.getInt32Ty(), *access.pointer));
     return Test{builder.CreateIsNotNull(found), builder.getInt64(BoundsRecord::no_object), address};
   }
 
