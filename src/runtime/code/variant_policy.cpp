@@ -1,7 +1,8 @@
 #include "runtime/code/variant_policy.hpp"
 
+#include "artifact/evaluation.hpp"
+
 #include <algorithm>
-#include <cstring>
 
 namespace weft {
 namespace {
@@ -35,10 +36,7 @@ VariantPolicy::VariantPolicy(const KernelInfo& kernel, uint64_t compile_ns, bool
     : kernel_(kernel), compile_ns_(compile_ns), uses_integers_(uses_integers) {}
 
 uint64_t VariantPolicy::value_of(uint32_t index, std::span<const std::byte> arguments) const {
-  const ArgumentInfo& argument = kernel_.arguments[index];
-  uint64_t value = 0;
-  std::memcpy(&value, &arguments[argument.offset], argument.size);
-  return value;
+  return integer_at(kernel_.arguments[index], arguments);
 }
 
 bool VariantPolicy::applies(const Variant& variant, const Variant& shown,
