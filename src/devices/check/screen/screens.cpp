@@ -111,7 +111,7 @@ bool Screens::try_launch(const LaunchPlan& plan, Cores& cores, Scratch& scratch)
     return --launches_to_skip_, false;
   std::optional<Binding> binding;
   const Screen* const screen = choose(plan, cores, binding);
-  if (!screen || !survey_ || !binding)
+  if (!screen)
     return false;
   const std::optional<BrokenClaim> broken =
       Trial(plan, *survey_, *binding, screen->may_suspect).run(*screen->executable, cores, scratch);
