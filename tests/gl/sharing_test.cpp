@@ -6,6 +6,7 @@
 #include <GL/glcorearb.h>
 
 #include <dlfcn.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <thread>
@@ -70,18 +71,21 @@ protected:
   }
 
   /// Expects `bytes` in the image, and leaves them there in reverse.
+  void expect_and_reverse_held(cl_mem image, std::array<size_t, 3> region,
+                               std::vector<uint8_t>& bytes) const {
+    constexpr size_t origin[3] = {};
+    std::vector<uint8_t> found(bytes.size());
+    check(clEnqueueReadImage(queue, image, CL_TRUE, origin, region.data(), 0, 0, found.data(), 0,
+                             nullptr, nullptr));
+    EXPECT_EQ(found, bytes);
+    std::ranges::reverse(bytes);
+    check(clEnqueueWriteImage(queue, image, CL_TRUE, origin, region.data(), 0, 0, bytes.data(), 0,
+                              nullptr, nullptr));
+  }
+
   void expect_and_reverse(cl_mem image, std::array<size_t, 3> region,
                           std::vector<uint8_t>& bytes) const {
-    holding(image, [&] {
-      constexpr size_t origin[3] = {};
-      std::vector<uint8_t> found(bytes.size());
-      check(clEnqueueReadImage(queue, image, CL_TRUE, origin, region.data(), 0, 0, found.data(), 0,
-                               nullptr, nullptr));
-      EXPECT_EQ(found, bytes);
-      std::ranges::reverse(bytes);
-      check(clEnqueueWriteImage(queue, image, CL_TRUE, origin, region.data(), 0, 0, bytes.data(), 0,
-                                nullptr, nullptr));
-    });
+    holding(image, [&] { expect_and_reverse_held(image, region, bytes); });
   }
 
   /// No float among them is a NaN or a denormal.
@@ -172,6 +176,8 @@ TEST_F(Sharing, TheCardThatDrawsReachesTheObjectsItself) {
   holding(shared, [] {});
   holding(shared, [] {});
   EXPECT_EQ(registered(), before + 1);
+  EXPECT_EQ(mock_function<pid_t()>("mock_cuda_last_mapping_thread")(), gettid())
+      << "a context of Weft's own has taken the buffer";
   shared = {};
   EXPECT_EQ(registered(), before);
 }
@@ -224,6 +230,8 @@ TEST_F(Sharing, TexturesOfEachFormatComeAndGo) {
            {GL_RG16, GL_RG, GL_UNSIGNED_SHORT, {CL_RG, CL_UNORM_INT16}, 4},
            {GL_R16F, GL_RED, GL_HALF_FLOAT, {CL_R, CL_HALF_FLOAT}, 2},
            {GL_RG8UI, GL_RG_INTEGER, GL_UNSIGNED_BYTE, {CL_RG, CL_UNSIGNED_INT8}, 2},
+           {GL_R8, GL_RED, GL_UNSIGNED_BYTE, {CL_R, CL_UNORM_INT8}, 1},
+           {GL_RG32F, GL_RG, GL_FLOAT, {CL_RG, CL_FLOAT}, 8},
            {GL_RGBA32I, GL_RGBA_INTEGER, GL_INT, {CL_RGBA, CL_SIGNED_INT32}, 16},
            {GL_RGBA32F, GL_RGBA, GL_FLOAT, {CL_RGBA, CL_FLOAT}, 16}}) {
     SCOPED_TRACE(format.internal);
@@ -241,6 +249,35 @@ TEST_F(Sharing, TexturesOfEachFormatComeAndGo) {
     expect_and_reverse(image, {7, 5, 1}, bytes);
     glGetTextureImage(name, 0, format.layout, format.type, found.size(), found.data());
     EXPECT_EQ(found, bytes);
+  }
+}
+
+TEST_F(Sharing, ATextureGoesBackAndForthBetweenThreads) {
+  constexpr GLsizei width = 131, height = 70;
+  for (const cl_mem_flags flags : {CL_MEM_READ_ONLY, CL_MEM_READ_WRITE}) {
+    std::vector<uint8_t> bytes = pattern(size_t{4} * width * height), found(bytes.size());
+    const GLuint name = gl_texture(GL_TEXTURE_2D);
+    glTextureStorage2D(name, 1, GL_RGBA8, width, height);
+    const Memory image(clCreateFromGLTexture(context, flags, GL_TEXTURE_2D, 0, name, Checked()));
+    const cl_mem handle = image;
+    // Each bit says whether this thread, whose context is current, acquires or releases.
+    for (const unsigned here : {3, 3, 1, 2, 0, 3}) {
+      const auto exchange = [&](bool is_here, auto call) {
+        const auto job = [&] {
+          EXPECT_EQ(call(queue, 1, &handle, 0, nullptr, nullptr), CL_SUCCESS);
+          EXPECT_EQ(clFinish(queue), CL_SUCCESS);
+        };
+        is_here ? job() : std::thread(job).join();
+      };
+      std::ranges::rotate(bytes, bytes.begin() + 1);
+      glTextureSubImage2D(name, 0, 0, 0, width, height, GL_RGBA, GL_UNSIGNED_BYTE, bytes.data());
+      glFinish();
+      exchange(here & 1, clEnqueueAcquireGLObjects);
+      expect_and_reverse_held(image, {width, height, 1}, bytes);
+      exchange(here & 2, clEnqueueReleaseGLObjects);
+      glGetTextureImage(name, 0, GL_RGBA, GL_UNSIGNED_BYTE, found.size(), found.data());
+      EXPECT_EQ(found, bytes) << "flags " << flags << ", threads " << here;
+    }
   }
 }
 

@@ -30,6 +30,7 @@ struct Session {
   Dispatcher dispatcher;
   Allocator allocator;
   Textures textures;
+  PixelMover pixel_mover;
   Card card;
 };
 
@@ -119,10 +120,10 @@ public:
     });
   }
 
-  std::unique_ptr<GlLink> link_gl_plane(uint32_t name, uint32_t target, uint64_t row_bytes,
-                                        uint64_t rows, uint64_t row_pitch) override {
+  std::unique_ptr<GlLink> link_gl_plane(uint32_t name, uint32_t target,
+                                        const GlPlane& plane) override {
     return on_card([&](Session& session) {
-      return cuda::link_gl_plane(session.context, name, target, row_bytes, rows, row_pitch);
+      return cuda::link_gl_plane(session.context, name, target, plane, session.pixel_mover);
     });
   }
 

@@ -7,6 +7,7 @@
 
 namespace weft::cuda {
 
+using ArrayHandle = struct OpaqueArray*;
 using ContextHandle = struct OpaqueContext*;
 using EventHandle = struct OpaqueEvent*;
 using FunctionHandle = struct OpaqueFunction*;
@@ -62,7 +63,7 @@ enum class JitOption : int {
 };
 enum class PointerAttribute : int { memory_type = 2, range_start = 11, range_size = 12 };
 enum class CaptureMode : int { global = 0, relaxed = 2 };
-enum class MemoryType : int { host = 1, device = 2, array = 3, unified = 4 };
+enum class MemoryType : int { host = 1, device = 2, unified = 4 };
 
 constexpr unsigned stream_non_blocking = 1;
 constexpr unsigned event_without_timing = 2;
@@ -70,6 +71,8 @@ constexpr unsigned host_memory_portable = 1;
 constexpr unsigned attach_global = 1;
 constexpr int host_as_device = -1;
 constexpr int all_gl_devices = 1;
+constexpr unsigned mapped_to_read = 1;
+constexpr unsigned registered_as_surface = 4;
 constexpr int ptx_input = 1;
 
 struct Copy2d {
@@ -79,7 +82,7 @@ struct Copy2d {
     MemoryType type = MemoryType::unified;
     void* host = nullptr;
     uint64_t address = 0;
-    void* array = nullptr;
+    ArrayHandle array = nullptr;
     size_t pitch = 0;
   };
 
@@ -106,6 +109,19 @@ struct TextureSampling {
   std::array<int, 3> addressing{1, 1, 1};
   int linear = 0;
   std::array<int, 22> zeros{};
+};
+
+struct ArrayShape {
+  size_t width = 0;
+  size_t height = 0;
+  int format = 0;
+  unsigned channels = 0;
+};
+
+struct SurfaceResource {
+  int type = 0;
+  ArrayHandle array = nullptr;
+  std::array<int, 32> zeros{};
 };
 
 struct KernelNode {
@@ -174,17 +190,21 @@ struct KernelNode {
   X(cuTexObjectCreate, uint64_t* texture, const TextureResource* resource,                         \
     const TextureSampling* sampling, const void* view)                                             \
   X(cuTexObjectDestroy, uint64_t texture)                                                          \
+  X(cuArrayGetDescriptor_v2, ArrayShape* shape, ArrayHandle array)                                 \
+  X(cuSurfObjectCreate, uint64_t* surface, const SurfaceResource* resource)                        \
+  X(cuSurfObjectDestroy, uint64_t surface)                                                         \
   X(cuGLGetDevices_v2, unsigned* count, int* devices, unsigned room, int list)                     \
   X(cuGraphicsGLRegisterBuffer, GraphicsHandle* resource, unsigned buffer, unsigned flags)         \
   X(cuGraphicsGLRegisterImage, GraphicsHandle* resource, unsigned image, unsigned target,          \
     unsigned flags)                                                                                \
   X(cuGraphicsUnregisterResource, GraphicsHandle resource)                                         \
+  X(cuGraphicsResourceSetMapFlags_v2, GraphicsHandle resource, unsigned flags)                     \
   X(cuGraphicsMapResources, unsigned count, GraphicsHandle* resources, StreamHandle stream)        \
   X(cuGraphicsUnmapResources, unsigned count, GraphicsHandle* resources, StreamHandle stream)      \
   X(cuGraphicsResourceGetMappedPointer_v2, uint64_t* address, size_t* bytes,                       \
     GraphicsHandle resource)                                                                       \
-  X(cuGraphicsSubResourceGetMappedArray, void** array, GraphicsHandle resource, unsigned index,    \
-    unsigned level)                                                                                \
+  X(cuGraphicsSubResourceGetMappedArray, ArrayHandle* array, GraphicsHandle resource,              \
+    unsigned index, unsigned level)                                                                \
   X(cuStreamCreate, StreamHandle* stream, unsigned flags)                                          \
   X(cuStreamDestroy_v2, StreamHandle stream)                                                       \
   X(cuStreamQuery, StreamHandle stream)                                                            \

@@ -10,13 +10,18 @@ public:
       : context_(context), resource_(resource) {}
 
   // Mapping and unmapping order the stream's work with OpenGL's.
-  void take() final {
+  void take(bool to_change) final {
+    if (is_taken_ && (may_change_ || !to_change))
+      return;
+    give_back();
     const CurrentContext current(context_);
     if (!stream_)
       stream_ = create_stream();
-    if (!is_taken_)
-      check(driver().cuGraphicsMapResources(1, &resource_, stream_), "take an object from OpenGL");
+    check(driver().cuGraphicsResourceSetMapFlags_v2(resource_, to_change ? 0 : mapped_to_read),
+          "take an object from OpenGL");
+    check(driver().cuGraphicsMapResources(1, &resource_, stream_), "take an object from OpenGL");
     is_taken_ = true;
+    may_change_ = to_change;
   }
 
   void give_back() final {
@@ -52,6 +57,7 @@ protected:
 
 private:
   bool is_taken_ = false;
+  bool may_change_ = false;
 };
 
 class BufferLink final : public Registration {
@@ -83,23 +89,26 @@ private:
 /// OpenGL keeps an image's pixels in an order of its own, and kernels take them row by row.
 class PlaneLink final : public Registration {
 public:
-  PlaneLink(ContextHandle context, GraphicsHandle resource, const Copy2d& from_gl)
-      : Registration(context, resource), from_gl_(from_gl) {}
+  PlaneLink(ContextHandle context, GraphicsHandle resource, const GlPlane& plane, PixelMover& mover)
+      : Registration(context, resource), plane_(plane), mover_(mover) {}
 
   Address address() override { return 0; }
 
   void copy(Direction direction, Address own) override {
     const CurrentContext current(context_);
-    Copy2d plane = from_gl_;
-    plane.to.address = own;
-    check_size(driver().cuGraphicsSubResourceGetMappedArray(&plane.from.array, resource_, 0, 0));
-    if (direction == Direction::to_gl)
-      std::swap(plane.from, plane.to);
-    check_size(driver().cuMemcpy2DAsync_v2(&plane, stream_));
+    ArrayHandle array = nullptr;
+    ArrayShape shape;
+    check_size(driver().cuGraphicsSubResourceGetMappedArray(&array, resource_, 0, 0));
+    check_size(driver().cuArrayGetDescriptor_v2(&shape, array));
+    check_size(plane_.width <= shape.width && plane_.height <= shape.height
+                   ? Result::success
+                   : Result::invalid_value);
+    mover_.copy(direction, array, own, plane_, stream_);
   }
 
 private:
-  Copy2d from_gl_;
+  GlPlane plane_;
+  PixelMover& mover_;
 };
 
 } // namespace
@@ -122,15 +131,12 @@ std::unique_ptr<GlLink> link_gl_buffer(ContextHandle context, uint32_t name, uin
 }
 
 std::unique_ptr<GlLink> link_gl_plane(ContextHandle context, uint32_t name, uint32_t target,
-                                      uint64_t row_bytes, uint64_t rows, uint64_t row_pitch) {
+                                      const GlPlane& plane, PixelMover& mover) {
   GraphicsHandle resource = nullptr;
-  if (driver().cuGraphicsGLRegisterImage(&resource, name, target, 0) != Result::success)
+  if (driver().cuGraphicsGLRegisterImage(&resource, name, target, registered_as_surface) !=
+      Result::success)
     return nullptr;
-  return std::make_unique<PlaneLink>(context, resource,
-                                     Copy2d{.from = {.type = MemoryType::array},
-                                            .to = {.pitch = row_pitch},
-                                            .bytes = row_bytes,
-                                            .rows = rows});
+  return std::make_unique<PlaneLink>(context, resource, plane, mover);
 }
 
 } // namespace weft::cuda

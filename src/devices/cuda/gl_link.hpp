@@ -1,8 +1,7 @@
 // CUDA's way to the objects of an OpenGL context on the same card.
 #pragma once
 
-#include "devices/cuda/driver.hpp"
-#include "runtime/device/device.hpp"
+#include "devices/cuda/pixel_mover.hpp"
 
 namespace weft::cuda {
 
@@ -13,6 +12,6 @@ bool draws_current_gl(int card);
 std::unique_ptr<GlLink> link_gl_buffer(ContextHandle context, uint32_t name, uint64_t offset,
                                        uint64_t size);
 std::unique_ptr<GlLink> link_gl_plane(ContextHandle context, uint32_t name, uint32_t target,
-                                      uint64_t row_bytes, uint64_t rows, uint64_t row_pitch);
+                                      const GlPlane& plane, PixelMover& mover);
 
 } // namespace weft::cuda

@@ -43,7 +43,8 @@ private:
   static inline std::atomic<uint64_t> count = 1;
 };
 
-/// An OpenGL object in a device's own memory. Its methods need the OpenGL context to be current.
+/// An OpenGL object in a device's own memory. Its methods need a current OpenGL context that shares
+/// the object, and change none of that context's state.
 class GlLink {
 public:
   enum class Direction : uint8_t { from_gl, to_gl };
@@ -51,8 +52,8 @@ public:
   virtual ~GlLink() = default;
 
   /// The object is the device's from the first of these to the second. Taking follows OpenGL's
-  /// earlier commands, and each does nothing if the object is already there.
-  virtual void take() = 0;
+  /// earlier commands, and each does nothing if the object is already there for that purpose.
+  virtual void take(bool to_change) = 0;
   virtual void give_back() = 0;
 
   // These need the object to be taken.
@@ -65,6 +66,13 @@ public:
   virtual void finish() = 0;
   /// Not the destructor's job, since the display may have closed by then.
   virtual void close() noexcept = 0;
+};
+
+struct GlPlane {
+  uint32_t pixel_size = 0;
+  uint64_t width = 0;
+  uint64_t height = 0;
+  uint64_t row_pitch = 0; ///< Of the device's copy
 };
 
 /// Vector loads on a CPU may run this far past the end of a block of host memory.
@@ -117,10 +125,9 @@ public:
                                                  uint64_t /*size*/) {
     return nullptr;
   }
-  /// The first level of a 2D texture, or a renderbuffer. The pitch is that of the device's copy.
+  /// The first level of a 2D texture, or a renderbuffer.
   virtual std::unique_ptr<GlLink> link_gl_plane(uint32_t /*name*/, uint32_t /*target*/,
-                                                uint64_t /*row_bytes*/, uint64_t /*rows*/,
-                                                uint64_t /*row_pitch*/) {
+                                                const GlPlane& /*plane*/) {
     return nullptr;
   }
 

@@ -17,8 +17,8 @@ std::unique_ptr<GlLink> link_directly(Device& device, const Memory& mirror) {
       (target != GL_RENDERBUFFER && target != GL_TEXTURE_2D && target != GL_TEXTURE_RECTANGLE))
     return nullptr;
   const ImageLayout& image = *mirror.image;
-  return device.link_gl_plane(object.name, target, image.extent[0] * image.pixel_size,
-                              image.extent[1], image.row_pitch);
+  return device.link_gl_plane(
+      object.name, target, {image.pixel_size, image.extent[0], image.extent[1], image.row_pitch});
 }
 
 } // namespace

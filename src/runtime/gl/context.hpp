@@ -22,7 +22,10 @@ public:
   /// Waits for the application's OpenGL commands, if its context is current on this thread.
   void finish_application() const;
 
+  virtual bool application_is_current() const = 0;
   virtual void* address_of(const char* function) const = 0;
+
+  std::mutex bridges_mutex; ///< Guards the GlBridge of each shared object
 
 protected:
   /// Of a library that stays loaded.
@@ -30,7 +33,6 @@ protected:
 
   /// Called on the context's thread. False if the display has been closed.
   virtual bool ensure_current() = 0;
-  virtual bool application_is_current() const = 0;
 
   CallThread thread_{"weft-opengl", 8 << 20};
 };

@@ -42,6 +42,10 @@ public:
     }
   }
 
+  bool application_is_current() const override {
+    return is_alive() && eglGetCurrentContext() == application_;
+  }
+
   void* address_of(const char* function) const override {
     return reinterpret_cast<void*>(eglGetProcAddress(function));
   }
@@ -69,13 +73,16 @@ private:
     return eglCreateContext(display_, nullptr, application_, attributes.data());
   }
 
-  bool ensure_current() override {
-    // A context stays current when its display is terminated, but its handle becomes invalid.
+  /// A context stays current when its display is terminated, but its handle becomes invalid.
+  bool is_alive() const {
     EGLint type = 0;
-    return eglQueryContext(display_, own_, EGL_CONTEXT_CLIENT_TYPE, &type) &&
+    return eglQueryContext(display_, own_, EGL_CONTEXT_CLIENT_TYPE, &type);
+  }
+
+  bool ensure_current() override {
+    return is_alive() &&
            (eglGetCurrentContext() == own_ || eglMakeCurrent(display_, nullptr, nullptr, own_));
   }
-  bool application_is_current() const override { return eglGetCurrentContext() == application_; }
 
   EGLDisplay display_;
   EGLContext application_;

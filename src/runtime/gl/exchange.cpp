@@ -118,13 +118,28 @@ GlBridge& bridge_of(Memory& memory) {
   return *memory.gl_bridge;
 }
 
+/// Runs a job that moves `objects` between OpenGL and `location`. If the device reaches them all by
+/// itself, the application's context serves, which saves the card two switches between contexts.
+void with_bridges(GlContext& context, std::span<Memory* const> objects, Location location,
+                  const std::function<void()>& job) {
+  const std::lock_guard lock(context.bridges_mutex);
+  const auto is_direct = [](const Memory* memory) {
+    return memory->gl_bridge && !memory->gl_bridge->stage();
+  };
+  if (location != host_location && std::ranges::all_of(objects, is_direct) &&
+      context.application_is_current())
+    job();
+  else
+    context.run(job);
+}
+
 /// Commands get their addresses when they are enqueued, so a buffer that they are to use in place
 /// is taken from OpenGL when its acquisition is. Its address can change only while none holds it.
 void lend_buffer(Memory& memory, Location location) {
   GlBridge& bridge = bridge_of(memory);
   if (bridge.holders++ > 0 || bridge.stage())
     return;
-  bridge.link().take();
+  bridge.link().take(true);
   const Address address = bridge.link().address();
   if (address % max_alignment == 0 && memory.storage().borrow(location, address))
     bridge.lent = address;
@@ -135,7 +150,7 @@ void lend_buffers(GlContext& context, std::span<Memory* const> objects, Location
     return memory->gl->type == CL_GL_OBJECT_BUFFER;
   };
   if (std::ranges::any_of(objects, is_buffer))
-    context.run([&] {
+    with_bridges(context, objects, location, [&] {
       for (Memory* memory : objects)
         if (is_buffer(memory))
           lend_buffer(*memory, location);
@@ -152,7 +167,8 @@ void acquire(Memory& memory, Location location) {
   GlLink& link = bridge.link();
   if (bridge.stage())
     copy(context, Direction::from_gl, memory, {.buffer = bridge.stage()});
-  link.take();
+  // OpenGL can take long over an object that may have changed. The host rarely writes to an input.
+  link.take(bridge.lent || !(memory.flags() & CL_MEM_READ_ONLY));
   if (bridge.lent)
     require(link.address() == bridge.lent, CL_OUT_OF_RESOURCES,
             "OpenGL has moved buffer {} after commands were enqueued for it", memory.gl->name);
@@ -174,7 +190,7 @@ bool release(Memory& memory, Location location, bool has_changed) {
   GlLink& link = bridge.link();
   bridge.holders -= bridge.holders > 0;
   if (has_changed && !bridge.lent) {
-    link.take();
+    link.take(true);
     link.copy(Direction::to_gl, address);
     link.finish();
   }
@@ -186,7 +202,7 @@ bool release(Memory& memory, Location location, bool has_changed) {
 
 void exchange(GlContext& context, std::span<Memory* const> objects, bool acquires,
               Location location) {
-  context.run([&] {
+  with_bridges(context, objects, location, [&] {
     bool has_commands = false;
     for (Memory* memory : objects) {
       const bool has_changed = memory->storage().take_changed();

@@ -46,6 +46,8 @@ public:
     registry().contexts.erase(this);
   }
 
+  bool application_is_current() const override { return glXGetCurrentContext() == application_; }
+
   void* address_of(const char* function) const override {
     return reinterpret_cast<void*>(
         glXGetProcAddressARB(reinterpret_cast<const GLubyte*>(function)));
@@ -122,7 +124,6 @@ private:
     return own_ &&
            (glXGetCurrentContext() == own_ || glXMakeContextCurrent(display_, None, None, own_));
   }
-  bool application_is_current() const override { return glXGetCurrentContext() == application_; }
 
   Display* display_;
   GLXContext application_;

@@ -9,6 +9,7 @@
 #include "cards.hpp"
 #include "devices/cuda/driver_api.hpp"
 #include "devices/cuda/mover_kernel.hpp"
+#include "devices/cuda/pixel_kernel.hpp"
 #include "ptx/simulator.hpp"
 
 #include <atomic>
@@ -394,10 +395,7 @@ Result cuMemcpyAsync(uint64_t to, uint64_t from, size_t bytes, StreamHandle stre
   });
 }
 Result cuMemcpy2DAsync_v2(const Copy2d* copy, StreamHandle stream) {
-  Copy2d plane = *copy;
-  for (Copy2d::Side* side : {&plane.from, &plane.to})
-    if (side->type == MemoryType::array)
-      *side = {.address = reinterpret_cast<uint64_t>(side->array), .pitch = plane.bytes};
+  const Copy2d plane = *copy;
   if (std::min(plane.to.pitch, plane.from.pitch) < plane.bytes)
     return Result::invalid_value;
   return enqueue(stream, [plane] {
@@ -441,7 +439,7 @@ Result cuModuleUnload(ModuleHandle module) {
 }
 Result cuModuleGetFunction(FunctionHandle* function, ModuleHandle module, const char* name) {
   uint64_t size = 16;
-  while (size && module->ptx != mover_ptx(size))
+  while (size && module->ptx != mover_ptx(size) && module->ptx != pixel_ptx(size))
     size /= 2;
   if (module->ptx.find(std::string(".entry ") + name + "(") == std::string::npos)
     return Result{500};
@@ -458,6 +456,16 @@ Result cuFuncGetAttribute(int* value, FunctionAttribute attribute, FunctionHandl
 Result cuFuncSetAttribute(FunctionHandle, FunctionAttribute, int) {
   return Result::success;
 }
+/// A surface is the address of its packed rows.
+static Result move_pixels(const PixelParameters& plane, uint64_t size, StreamHandle stream) {
+  Copy2d copy{.from = {.address = plane.surface, .pitch = plane.width * size},
+              .to = {.address = plane.rows, .pitch = plane.row_pitch},
+              .bytes = plane.width * size,
+              .rows = plane.height};
+  if (plane.writes_surface)
+    std::swap(copy.from, copy.to);
+  return cuMemcpy2DAsync_v2(&copy, stream);
+}
 Result cuLaunchKernel(FunctionHandle function, unsigned grid_x, unsigned grid_y, unsigned grid_z,
                       unsigned block_x, unsigned block_y, unsigned block_z, unsigned shared_bytes,
                       StreamHandle stream, void** parameters, void**) {
@@ -465,6 +473,8 @@ Result cuLaunchKernel(FunctionHandle function, unsigned grid_x, unsigned grid_y,
     return Result::invalid_value;
   if (function->simulated && function->simulated->stack_bytes >= 512 << 10)
     return Result::invalid_value;
+  if (function->name == pixel_entry)
+    return move_pixels(*static_cast<PixelParameters*>(*parameters), function->element_size, stream);
   if (const uint64_t size = function->element_size)
     return enqueue(
         stream, [box = *static_cast<MoverParameters*>(*parameters), size] { move_box(box, size); });

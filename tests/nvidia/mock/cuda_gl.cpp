@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <atomic>
 #include <span>
+#include <unistd.h>
 #include <utility>
 
 namespace weft::cuda {
@@ -17,6 +18,7 @@ struct OpaqueGraphics {
   GLuint texture = 0;
   std::span<char> copy{}; ///< Stands for its memory while it is mapped
   bool is_mapped = false;
+  unsigned map_flags = 0;
 };
 
 namespace {
@@ -25,6 +27,7 @@ constexpr Result no_graphics_context{219};
 constexpr Result already_mapped{208}, not_mapped{211};
 std::atomic<int> registered = 0;
 std::atomic<bool> moves_next = false;
+std::atomic<pid_t> mapping_thread = 0;
 
 GLint level_property(GLuint texture, GLenum property) {
   GLint value = 0;
@@ -42,6 +45,10 @@ WEFT_CUDA_FUNCTIONS(WEFT_DECLARE)
 
 int mock_cuda_registered_objects() {
   return registered;
+}
+
+pid_t mock_cuda_last_mapping_thread() {
+  return mapping_thread;
 }
 
 /// The next object that is mapped gets another address.
@@ -88,8 +95,15 @@ Result cuGraphicsUnregisterResource(GraphicsHandle resource) {
   --registered;
   return Result::success;
 }
+Result cuGraphicsResourceSetMapFlags_v2(GraphicsHandle resource, unsigned flags) {
+  resource->map_flags = flags;
+  return resource->is_mapped ? already_mapped : Result::success;
+}
 Result cuGraphicsMapResources(unsigned, GraphicsHandle* resource, StreamHandle) {
-  auto& [buffer, texture, copy, is_mapped] = **resource;
+  if (!glGetString(GL_VENDOR))
+    return no_graphics_context;
+  mapping_thread = gettid();
+  auto& [buffer, texture, copy, is_mapped, map_flags] = **resource;
   if (std::exchange(is_mapped, true))
     return already_mapped;
   if (buffer) {
@@ -112,16 +126,32 @@ Result cuGraphicsResourceGetMappedPointer_v2(uint64_t* address, size_t* bytes,
   *bytes = resource->copy.size();
   return resource->is_mapped ? Result::success : not_mapped;
 }
-Result cuGraphicsSubResourceGetMappedArray(void** array, GraphicsHandle resource, unsigned,
+Result cuGraphicsSubResourceGetMappedArray(ArrayHandle* array, GraphicsHandle resource, unsigned,
                                            unsigned) {
-  *array = resource->copy.data();
+  *array = reinterpret_cast<ArrayHandle>(resource);
   return resource->is_mapped ? Result::success : not_mapped;
+}
+Result cuArrayGetDescriptor_v2(ArrayShape* shape, ArrayHandle array) {
+  const GLuint texture = reinterpret_cast<GraphicsHandle>(array)->texture;
+  shape->width = level_property(texture, GL_TEXTURE_WIDTH);
+  shape->height = level_property(texture, GL_TEXTURE_HEIGHT);
+  return Result::success;
+}
+Result cuSurfObjectCreate(uint64_t* surface, const SurfaceResource* resource) {
+  *surface =
+      reinterpret_cast<uint64_t>(reinterpret_cast<GraphicsHandle>(resource->array)->copy.data());
+  return Result::success;
+}
+Result cuSurfObjectDestroy(uint64_t) {
+  return Result::success;
 }
 Result cuGraphicsUnmapResources(unsigned, GraphicsHandle* resource, StreamHandle stream) {
   const Result result = cuStreamSynchronize(stream);
-  auto& [buffer, texture, copy, is_mapped] = **resource;
+  auto& [buffer, texture, copy, is_mapped, map_flags] = **resource;
   if (!std::exchange(is_mapped, false))
     return not_mapped;
+  if (map_flags == mapped_to_read)
+    return result;
   GLuint source = 0;
   glCreateBuffers(1, &source);
   glNamedBufferStorage(source, copy.size(), copy.data(), 0);
