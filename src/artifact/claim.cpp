@@ -9,6 +9,7 @@ const char* statement_of(Claim claim) {
   switch (claim) {
   case Claim::none:
   case Claim::depth_of_recursion:
+  case Claim::no_trap:
   case Claim::no_fault:
     break;
   case Claim::distinct_buffers:
@@ -51,10 +52,12 @@ std::string describe(BrokenClaim broken) {
   if (broken.claim == Claim::depth_of_recursion)
     return fmt::format("its recursion goes deeper than the {} levels for which it has room",
                        broken.line);
+  const std::string place = broken.line != 0 ? fmt::format(" at line {}", broken.line) : "";
+  if (broken.claim == Claim::no_trap)
+    return "a work-item reached a trap" + place;
   return fmt::format("a fact that the compiler relied on is false{} ({}). Unless the kernel has a "
                      "race or an access out of bounds, this is a fault in Weft",
-                     broken.line != 0 ? fmt::format(" at line {}", broken.line) : "",
-                     statement_of(broken.claim));
+                     place, statement_of(broken.claim));
 }
 
 } // namespace weft

@@ -29,6 +29,7 @@ enum class Claim : uint32_t {
   lanes_together,
   shared_by_merged_groups,
   depth_of_recursion, ///< The program's own claim, which is tested without that option too
+  no_trap,            ///< The same, for __builtin_trap()
   no_fault,           ///< A screen's; see screen.hpp
 };
 

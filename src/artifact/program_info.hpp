@@ -52,13 +52,16 @@ struct KernelInfo {
   bool flushes_denormals = false;
   bool verifies_facts = false; ///< Its code asserts what the compiler relies on (see claim.hpp)
   bool recurses = false;       ///< It can run out of stack, which it reports as a broken claim
+  bool traps = false;          ///< It calls __builtin_trap(), which it reports in the same way
+
+  bool may_break_claims() const { return verifies_facts || recurses || traps; }
 
   template <class Archive>
   void serialize(Archive& archive) {
     archive(name, attributes, arguments, argument_block_size, required_local_size, local_memory,
             private_memory, sub_group_size, requires_sub_group_size, required_sub_groups,
             needs_uniform_groups, observes_groups, uses_sub_groups, uses_printf, calls_host,
-            flushes_denormals, verifies_facts, recurses);
+            flushes_denormals, verifies_facts, recurses, traps);
   }
 };
 

@@ -162,6 +162,26 @@ TEST_P(Calls, RecursionPastItsLimitFailsTheLaunch) {
               testing::ThrowsMessage<std::exception>(HasSubstr("deeper than the 64 levels")));
 }
 
+TEST_P(Calls, ATrapFailsTheLaunchAndNothingElse) {
+  const Kernel k = kernel(R"(
+    __attribute__((noinline)) uint checked(uint i, uint bad) { if (i == bad) __builtin_trap(); return i; }
+    kernel void k(global uint* out, uint bad) {
+      local uint shared[8];
+      const uint i = get_global_id(0);
+      shared[i] = checked(i, bad) + checked(i, bad + 100);
+      barrier(CLK_LOCAL_MEM_FENCE);
+      if (bad == 9) __builtin_debugtrap();
+      out[i] = shared[7 - i];
+    })",
+                          GetParam());
+  const auto out = filled<cl_uint>(8);
+  for (const cl_uint bad : {0, 5, 9})
+    EXPECT_THAT([&] { run(k, {8}, {8}, out, bad); },
+                testing::ThrowsMessage<std::exception>(HasSubstr("reached a trap")));
+  run(k, {8}, {8}, out, 8);
+  EXPECT_EQ(read(out), (std::vector<cl_uint>{14, 12, 10, 8, 6, 4, 2, 0}));
+}
+
 using Helpers = Fixture;
 
 TEST_F(Helpers, RecursionThatMeetsOtherWorkItemsIsRefused) {

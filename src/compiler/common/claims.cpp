@@ -1,5 +1,6 @@
 #include "compiler/common/claims.hpp"
 
+#include "compiler/common/call_graph.hpp"
 #include "compiler/common/debug_info.hpp"
 #include "compiler/common/primitives.hpp"
 
@@ -49,6 +50,20 @@ void claim(IRBuilderBase& builder, BrokenClaim broken, Value* holds) {
   // An access that a screen has yet to check must not be hoisted above the check.
   if (broken.claim != Claim::no_fault)
     callee.setWillReturn();
+}
+
+bool is_trap(const Function& function) {
+  return is_contained({Intrinsic::trap, Intrinsic::debugtrap, Intrinsic::ubsantrap},
+                      function.getIntrinsicID());
+}
+
+void claim_no_traps(Function& function) {
+  for (CallInst* call : calls_in(function))
+    if (const Function* callee = callee_of(*call); callee && is_trap(*callee)) {
+      IRBuilder<> builder(call);
+      claim(builder, Claim::no_trap, builder.getFalse());
+      call->eraseFromParent();
+    }
 }
 
 Value* have_same_bits(IRBuilderBase& builder, Value* first, Value* second) {

@@ -19,6 +19,11 @@ bool holds_claims(const llvm::Function& function);
 void claim(llvm::IRBuilderBase& builder, Claim what, llvm::Value* holds);
 void claim(llvm::IRBuilderBase& builder, BrokenClaim broken, llvm::Value* holds);
 
+/// Whether it is __builtin_trap() or one of its kin, which would end the application.
+bool is_trap(const llvm::Function& function);
+/// Replaces their calls with claims that are false.
+void claim_no_traps(llvm::Function& function);
+
 /// Whether two scalars or vectors of one type have the same bits.
 llvm::Value* have_same_bits(llvm::IRBuilderBase& builder, llvm::Value* first, llvm::Value* second);
 

@@ -3,6 +3,7 @@
 #include "artifact/launch.hpp"
 #include "compiler/common/builtins.hpp"
 #include "compiler/common/call_graph.hpp"
+#include "compiler/common/claims.hpp"
 #include "compiler/common/code_options.hpp"
 #include "compiler/common/host_library.hpp"
 #include "compiler/common/lowered_kernel.hpp"
@@ -174,6 +175,7 @@ void describe_code(Function& body, KernelInfo& info) {
   for (const Function* function : functions) {
     if (function->isDeclaration()) {
       info.uses_printf |= base_name(function->getName()) == "printf";
+      info.traps |= is_trap(*function);
       group_use |= group_use_of_builtin(function->getName());
     }
     for (const Instruction& instruction : instructions(function)) {

@@ -1,6 +1,7 @@
 #include "compiler/common/inline_calls.hpp"
 
 #include "compiler/common/call_graph.hpp"
+#include "compiler/common/claims.hpp"
 #include "compiler/common/compile_error.hpp"
 #include "compiler/common/expand/compiler_hooks.hpp"
 #include "compiler/common/function_passes.hpp"
@@ -86,7 +87,7 @@ private:
 
   bool obliges_callers(const Function& builtin) const {
     return (group_uses_.lookup(&builtin) & (has_meeting | uses_scratch)) != 0 ||
-           builtin.hasFnAttribute(handle_attribute) ||
+           builtin.hasFnAttribute(handle_attribute) || is_trap(builtin) ||
            (uses_sub_groups_ && base_name(builtin.getName()).starts_with("atom"));
   }
 

@@ -19,8 +19,8 @@ enum class Inlining : uint8_t {
 /// functions that stay out of line are called helpers.
 ///
 /// A back end must see some things in the kernel itself, so a function is always inlined if it
-/// recurses, meets other work-items, takes an image, names a local variable, or calls the host.
-/// So is one that may wait for another sub-group.
+/// recurses, traps, meets other work-items, takes an image, names a local variable, or calls the
+/// host. So is one that may wait for another sub-group.
 void inline_definitions(llvm::Function& kernel, Inlining inlining);
 
 /// Leaves only calls of helpers, intrinsics, primitives and printf. Callers are inlined before

@@ -112,6 +112,7 @@ void resolve_calls(LoweredKernel& kernel, Target target, Inlining inlining) {
   Function& entry = *kernel.function;
   inline_definitions(entry, inlining);
   keep_only(entry);
+  claim_no_traps(entry);
   lower_claims(entry, [](IRBuilder<>& builder) {
     return call_primitive(builder, Primitive::printf_buffer, builder.getPtrTy(global_space));
   });

@@ -271,9 +271,8 @@ public:
       : LaunchCommand(queue, type, kernel, loaded, range), launch_(std::get<Launch>(task())) {
     forbid_chaining();
     const KernelInfo& info = loaded.info();
-    start_.resize(info.verifies_facts || info.recurses
-                      ? argument_bounds_offset(info.arguments.size())
-                      : sizeof(PrintfHeader));
+    start_.resize(info.may_break_claims() ? argument_bounds_offset(info.arguments.size())
+                                          : sizeof(PrintfHeader));
     write(0, PrintfHeader{static_cast<uint32_t>(start_.size() - sizeof(PrintfHeader)),
                           printf_capacity});
     for (const ArgumentMemory& memory : verified_memories())
@@ -370,7 +369,7 @@ std::array<uint32_t, 3> size_of_every_group(const Range& range) {
 
 Ref<Command> launch_command(Queue& queue, cl_command_type type, const Kernel& kernel,
                             LoadedKernel& loaded, const Range& range) {
-  if (loaded.info().uses_printf || loaded.info().verifies_facts || loaded.info().recurses)
+  if (loaded.info().uses_printf || loaded.info().may_break_claims())
     return make<ReportingLaunch>(queue, type, kernel, loaded, range);
   return make<LaunchCommand>(queue, type, kernel, loaded, range);
 }

@@ -225,9 +225,9 @@ KernelCode generate_screen(LLVMContext& context, CodeRequest request, const Scre
   if (!request.listings)
     StripDebugInfo(*kernel.module); // The claims have their lines by now.
   verify(*kernel.module, "screening");
-  // A recursion can run out of room, and what a kernel prints is left to the fibers.
+  // The kernel's own claims, and what it prints, are left to the fibers.
   const bool may_suspect =
-      holds_claims(function) || kernel.info.recurses || kernel.info.uses_printf;
+      holds_claims(function) || kernel.info.may_break_claims() || kernel.info.uses_printf;
   kernel.optimise = true;
   kernel.debug = false;
   KernelCode code = cpu::generate(std::move(kernel), request);
