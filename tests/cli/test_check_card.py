@@ -76,7 +76,8 @@ class Card(CommandTest):
             with self.subTest("a record is one store", listing=listing.name):
                 self.assertRegex(listing.read_text(), r"st\.global\.v2\.b64")
                 if shutil.which("ptxas"):
-                    self.execute("ptxas", "-arch=sm_80", listing, "-o", os.devnull)
+                    (target,) = re.findall(r"^\.target (\w+)", listing.read_text(), re.MULTILINE)
+                    self.execute("ptxas", f"-arch={target}", listing, "-o", os.devnull)
 
     def test_correct_kernels_are_clean_and_give_the_plain_results(self):
         # The simulated card lacks the approximate division.
