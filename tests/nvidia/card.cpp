@@ -24,6 +24,12 @@ cl_device_id gpu() {
   return device;
 }
 
+Session running_card() {
+  if (!has_real_card())
+    setenv("MOCK_CUDA_RUNS_PTX", "1", 1);
+  return Session(gpu());
+}
+
 uint64_t ask_mock(const char* counter) {
   return reinterpret_cast<uint64_t (*)()>(dlsym(RTLD_DEFAULT, counter))();
 }

@@ -9,6 +9,8 @@ namespace weft::test {
 bool has_real_card();
 
 cl_device_id gpu();
+/// A real card or the simulated one. It needs a new process.
+Session running_card();
 /// The first device of a type; null if there is none.
 cl_device_id first_device(cl_device_type type);
 

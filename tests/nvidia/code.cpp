@@ -7,12 +7,6 @@
 namespace weft::test {
 namespace {
 
-Session running_card() {
-  if (!has_real_card())
-    setenv("MOCK_CUDA_RUNS_PTX", "1", 1);
-  return Session(gpu());
-}
-
 void launch_each_name() {
   const Session card = running_card();
   for (const std::string name : {"A7", "WARP_SZ", "_", "function_name", "$shared", "größe", "核",

@@ -17,6 +17,8 @@ void simplify(Function& entry, const Variant& variant, TargetMachine& machine) {
              "loop-mssa(licm,loop-rotate),simplifycfg,instcombine<no-verify-fixpoint>,"
              "loop(indvars))",
              &machine);
+  if (decide_comparisons(entry))
+    run_function_passes(entry, "instsimplify,simplifycfg,early-cse,loop-mssa(licm)", &machine);
   if (variant.has(Fact::distinct_buffers))
     mark_read_only_buffers(entry);
 }
@@ -28,6 +30,9 @@ void optimise(Function& entry, TargetMachine& machine, Depth depth) {
   for (Function* function : reachable_definitions(entry))
     request_unrolling(*function, depth);
   run_passes(*entry.getParent(), "default<O3>", &machine);
+  for (Function* function : reachable_definitions(entry))
+    if (negate_products(*function))
+      run_function_passes(*function, "early-cse", &machine);
 }
 
 } // namespace weft::compiler::ptx

@@ -82,6 +82,11 @@ void lower_primitives(llvm::Function& function, const Variant& variant,
 /// accesses, for which LLVM emits a relaxed instruction.
 void order_atomics(llvm::Function& function);
 
+/// Folds the comparisons in loops that the ranges of their operands decide, such as `64 * id + i <
+/// 1 << 25` for `i < 32` and `id < 1 << 19`. LLVM leaves many, and a bounds check that stays keeps
+/// its loop from being unrolled and its load from being shared. Returns whether there were any.
+bool decide_comparisons(llvm::Function& function);
+
 /// Marks the buffers that the kernel never writes, which it then reads through the read-only cache.
 /// A call writes those of its arguments that the helper may write through.
 /// Requires that no buffer that is written overlaps another.
@@ -97,6 +102,11 @@ enum class Depth : uint8_t {
 /// short or that frees a private array from memory, and a few turns of small inner loops.
 /// Returns the instructions that the function will then have.
 uint64_t request_unrolling(llvm::Function& function, Depth depth = Depth::usual);
+
+/// Turns `-a * b` into `-(a * b)`, which rounds alike. The card negates an operand for nothing,
+/// and `x * x - y * y` can then share a product with `x * x + y * y`. Returns whether there were
+/// any.
+bool negate_products(llvm::Function& function);
 
 /// Lets the host start a grid from its far end, where the last launch has left data in the cache.
 /// The kernel must be mergeable, so that no group waits for another.

@@ -29,6 +29,8 @@ bool apply_last_steps(Function& entry, const Recipe& recipe, const Shape3& block
                       TargetMachine& machine) {
   if (recipe.defers_exits && !defer_exits(entry))
     return false;
+  if (!recipe.defers_exits)
+    unroll_open_loops(entry);
   if (recipe.shares_arrays) {
     if (block[0] == 0 || !share_arrays(entry, block[0] * block[1] * block[2]))
       return false;

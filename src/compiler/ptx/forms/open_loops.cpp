@@ -1,3 +1,4 @@
+// The two ways to unroll a loop that computes until a condition holds.
 #include "compiler/common/pipeline.hpp"
 #include "compiler/ptx/forms/passes.hpp"
 #include "compiler/ptx/loop_analyses.hpp"
@@ -23,30 +24,53 @@ constexpr size_t longest_body = 40;
 struct Test {
   Value* condition;
   bool wanted;
-  /// It compares a counter that rises by 1 with a limit, so one trip can make it for all.
-  bool counts;
+  /// If a counter nears a limit by 1 in each trip, the lower and the higher of the two. One trip
+  /// can then make the test for all.
+  Value *low = nullptr, *high = nullptr;
+
+  bool counts() const { return low != nullptr; }
+};
+
+struct Exit {
+  BasicBlock* from;
+  BasicBlock* to;
+  SmallVector<Test, 2> tests{};
 };
 
 struct StraightLoop {
-  BasicBlock *preheader, *header, *latch;
+  BasicBlock* preheader;
+  BasicBlock* header;
+  BasicBlock* latch;
   SmallVector<Instruction*> body{};
-  SmallVector<Test> tests{};
+  SmallVector<Exit, 2> exits{}; ///< In the order in which a trip meets them
 };
 
-bool counts_up(Value* condition, bool wanted, const Loop& loop, ScalarEvolution& evolution) {
+Test as_test(Value* condition, bool wanted, const Loop& loop, ScalarEvolution& evolution) {
+  const Test plain{condition, wanted};
   const auto* test = dyn_cast<ICmpInst>(condition);
   if (!test || !test->getOperand(0)->getType()->isIntegerTy() ||
       test->getOperand(0)->getType()->getIntegerBitWidth() < 8)
-    return false;
-  const auto* counter = dyn_cast<SCEVAddRecExpr>(evolution.getSCEV(test->getOperand(0)));
-  return counter && counter->getLoop() == &loop && counter->getStepRecurrence(evolution)->isOne() &&
-         loop.isLoopInvariant(test->getOperand(1)) &&
-         is_contained({CmpInst::ICMP_SLT, CmpInst::ICMP_ULT, CmpInst::ICMP_NE},
-                      wanted ? test->getPredicate() : test->getInversePredicate());
+    return plain;
+  Value *counter = test->getOperand(0), *limit = test->getOperand(1);
+  CmpInst::Predicate stays = wanted ? test->getPredicate() : test->getInversePredicate();
+  if (loop.isLoopInvariant(counter)) {
+    std::swap(counter, limit);
+    stays = CmpInst::getSwappedPredicate(stays);
+  }
+  const auto* values = dyn_cast<SCEVAddRecExpr>(evolution.getSCEV(counter));
+  if (!values || values->getLoop() != &loop || !loop.isLoopInvariant(limit))
+    return plain;
+  const SCEV* const step = values->getStepRecurrence(evolution);
+  const bool until_equal = stays == CmpInst::ICMP_NE;
+  if (step->isOne() && (until_equal || ICmpInst::isLT(stays) || ICmpInst::isLE(stays)))
+    return {condition, wanted, counter, limit};
+  if (step->isAllOnesValue() && (until_equal || ICmpInst::isGT(stays) || ICmpInst::isGE(stays)))
+    return {condition, wanted, limit, counter};
+  return plain;
 }
 
 void add_tests(Value* condition, bool wanted, const Loop& loop, ScalarEvolution& evolution,
-               SmallVector<Test>& tests) {
+               SmallVectorImpl<Test>& tests) {
   Value *first = nullptr, *second = nullptr;
   if (!loop.isLoopInvariant(condition) &&
       (wanted ? match(condition, m_LogicalAnd(m_Value(first), m_Value(second)))
@@ -54,7 +78,7 @@ void add_tests(Value* condition, bool wanted, const Loop& loop, ScalarEvolution&
     add_tests(first, wanted, loop, evolution, tests);
     add_tests(second, wanted, loop, evolution, tests);
   } else {
-    tests.push_back({condition, wanted, counts_up(condition, wanted, loop, evolution)});
+    tests.push_back(as_test(condition, wanted, loop, evolution));
   }
 }
 
@@ -77,80 +101,156 @@ std::optional<StraightLoop> as_straight(const Loop& loop, ScalarEvolution& evolu
         return std::nullopt;
       straight.body.push_back(&instruction);
     }
-    if (branch->isConditional())
+    if (branch->isConditional()) {
+      Exit& exit = straight.exits.emplace_back(Exit{block, *find_if_not(successors(block), stays)});
       add_tests(branch->getCondition(), stays(branch->getSuccessor(0)), loop, evolution,
-                straight.tests);
+                exit.tests);
+    }
     block = *find_if(successors(block), stays);
   } while (block != straight.header);
   return straight;
 }
 
-/// Runs one trip on the values in `state`, and leaves the next trip's there. What follows a failed
-/// test may be poison, which a logical `and` keeps out of the result.
-Value* emit_trip(IRBuilder<>& builder, const StraightLoop& loop, SmallVector<Value*>& state,
-                 Value* all_stay, bool is_first) {
-  ValueToValueMapTy copies;
-  for (auto [phi, value] : zip(loop.header->phis(), state))
-    copies[&phi] = value;
-  const auto copy_of = [&](Value* value) { return copies.count(value) ? &*copies[value] : value; };
-  for (Instruction* original : loop.body) {
-    Instruction* const copy = builder.Insert(original->clone());
-    copy->dropUBImplyingAttrsAndMetadata();
-    for (Use& operand : copy->operands())
-      operand = copy_of(operand);
-    copies[original] = copy;
-  }
-  for (const auto& [condition, wanted, counts] : loop.tests) {
-    if (counts && !is_first)
-      continue;
-    Value* const holds = copy_of(condition);
-    all_stay = builder.CreateLogicalAnd(all_stay, wanted ? holds : builder.CreateNot(holds));
-    if (counts) {
-      const auto* test = cast<ICmpInst>(condition);
-      Value* const left = builder.CreateSub(test->getOperand(1), copy_of(test->getOperand(0)));
-      all_stay = builder.CreateLogicalAnd(
-          all_stay, builder.CreateICmpUGE(left, ConstantInt::get(left->getType(), trips_at_once)));
+/// A copy of a loop that runs `trips_at_once` trips in each of its own, and stands before it.
+class FastCopy {
+public:
+  FastCopy(const StraightLoop& loop, const char* name)
+      : loop_(loop), start_(BasicBlock::Create(loop.header->getContext(), name,
+                                               loop.header->getParent(), loop.header)),
+        builder_(start_) {
+    for (PHINode& phi : loop.header->phis()) {
+      PHINode* const start = builder_.CreatePHI(phi.getType(), 2);
+      start->addIncoming(phi.getIncomingValueForBlock(loop.preheader), loop.preheader);
+      phi.setIncomingValueForBlock(loop.preheader, start);
+      phi.replaceIncomingBlockWith(loop.preheader, start_);
+      state_.push_back(start);
     }
+    loop.preheader->getTerminator()->replaceSuccessorWith(loop.header, start_);
   }
-  for (auto [phi, value] : zip(loop.header->phis(), state))
-    value = copy_of(phi.getIncomingValueForBlock(loop.latch));
-  return all_stay;
-}
 
-void add_fast_copy(const StraightLoop& loop) {
-  BasicBlock* const fast = BasicBlock::Create(loop.header->getContext(), "deferred",
-                                              loop.header->getParent(), loop.header);
-  IRBuilder<> builder(fast);
-  SmallVector<Value*> state;
-  for (PHINode& phi : loop.header->phis()) {
-    PHINode* const start = builder.CreatePHI(phi.getType(), 2);
-    start->addIncoming(phi.getIncomingValueForBlock(loop.preheader), loop.preheader);
-    phi.setIncomingValueForBlock(loop.preheader, start);
-    phi.replaceIncomingBlockWith(loop.preheader, fast);
-    state.push_back(start);
+  void defer_exits() {
+    run_trip();
+    Value* all_stay = has_trips_left();
+    for (unsigned trip = 0; trip < trips_at_once; ++trip) {
+      if (trip > 0)
+        run_trip();
+      for (const Exit& exit : loop_.exits)
+        all_stay = builder_.CreateLogicalAnd(all_stay, stays(exit));
+    }
+    builder_.CreateCondBr(builder_.CreateFreeze(all_stay), start_, loop_.header);
+    pass_state_on();
   }
-  Value* all_stay = builder.getTrue();
-  for (unsigned trip = 0; trip < trips_at_once; ++trip)
-    all_stay = emit_trip(builder, loop, state, all_stay, trip == 0);
-  for (auto [start, value] : zip(fast->phis(), state))
-    start.addIncoming(value, fast);
-  builder.CreateCondBr(builder.CreateFreeze(all_stay), fast, loop.header);
-  loop.preheader->getTerminator()->replaceSuccessorWith(loop.header, fast);
+
+  void keep_exits() {
+    run_trip();
+    go_on_if(has_trips_left(), loop_.header);
+    for (unsigned trip = 0; trip < trips_at_once; ++trip) {
+      if (trip > 0)
+        run_trip();
+      for (const Exit& exit : loop_.exits) {
+        for (PHINode& phi : exit.to->phis())
+          phi.addIncoming(copy_of(phi.getIncomingValueForBlock(exit.from)),
+                          builder_.GetInsertBlock());
+        go_on_if(stays(exit), exit.to);
+      }
+    }
+    builder_.CreateBr(start_);
+    pass_state_on();
+  }
+
+private:
+  Value* copy_of(Value* value) { return copies_.count(value) ? &*copies_[value] : value; }
+
+  /// What follows a failed test may be poison, which a logical `and` keeps out of the conditions.
+  void run_trip() {
+    for (auto [phi, value] : zip(loop_.header->phis(), state_))
+      copies_[&phi] = value;
+    for (Instruction* original : loop_.body) {
+      Instruction* const copy = builder_.Insert(original->clone());
+      copy->dropUBImplyingAttrsAndMetadata();
+      for (Use& operand : copy->operands())
+        operand = copy_of(operand);
+      copies_[original] = copy;
+    }
+    for (auto [phi, value] : zip(loop_.header->phis(), state_))
+      value = copy_of(phi.getIncomingValueForBlock(loop_.latch));
+  }
+
+  Value* passes(const Test& test) {
+    return test.wanted ? copy_of(test.condition) : builder_.CreateNot(copy_of(test.condition));
+  }
+
+  /// Whether the counters allow the last trip, and those after it that make up `trips_at_once`.
+  Value* has_trips_left() {
+    Value* all = builder_.getTrue();
+    for (const Exit& exit : loop_.exits)
+      for (const Test& test : make_filter_range(exit.tests, std::mem_fn(&Test::counts))) {
+        Value* const left = builder_.CreateSub(copy_of(test.high), copy_of(test.low));
+        all = builder_.CreateLogicalAnd(
+            builder_.CreateLogicalAnd(all, passes(test)),
+            builder_.CreateICmpUGE(left, ConstantInt::get(left->getType(), trips_at_once)));
+      }
+    return builder_.CreateFreeze(all);
+  }
+
+  /// Whether the last trip goes past an exit, if the counters allow it.
+  Value* stays(const Exit& exit) {
+    Value* all = builder_.getTrue();
+    for (const Test& test : exit.tests)
+      if (!test.counts())
+        all = builder_.CreateLogicalAnd(all, passes(test));
+    return all;
+  }
+
+  void go_on_if(Value* condition, BasicBlock* otherwise) {
+    BasicBlock* const next =
+        BasicBlock::Create(start_->getContext(), "trip", start_->getParent(), loop_.header);
+    builder_.CreateCondBr(condition, next, otherwise);
+    builder_.SetInsertPoint(next);
+  }
+
+  void pass_state_on() {
+    for (auto [start, value] : zip(start_->phis(), state_))
+      start.addIncoming(value, builder_.GetInsertBlock());
+  }
+
+  const StraightLoop& loop_;
+  BasicBlock* start_;
+  IRBuilder<> builder_;
+  SmallVector<Value*> state_; ///< What the loop's phis hold in the next trip
+  ValueToValueMapTy copies_;  ///< Of the last trip
+};
+
+SmallVector<StraightLoop, 2> straight_loops(Function& entry) {
+  SmallVector<StraightLoop, 2> found;
+  LoopAnalyses analyses(entry);
+  for (const Loop* loop : analyses.loops.getLoopsInPreorder())
+    if (std::optional<StraightLoop> straight = as_straight(*loop, analyses.evolution))
+      found.push_back(std::move(*straight));
+  return found;
 }
 
 } // namespace
 
 bool defer_exits(Function& entry) {
   run_function_passes(entry, "simplifycfg<bonus-inst-threshold=4>,loop-simplify", nullptr);
-  SmallVector<StraightLoop, 2> found;
-  {
-    LoopAnalyses analyses(entry);
-    for (const Loop* loop : analyses.loops.getLoopsInPreorder())
-      if (std::optional<StraightLoop> straight = as_straight(*loop, analyses.evolution))
-        found.push_back(std::move(*straight));
-  }
-  for_each(found, add_fast_copy);
-  return !found.empty();
+  const auto loops = straight_loops(entry);
+  for (const StraightLoop& loop : loops)
+    FastCopy(loop, "deferred").defer_exits();
+  return !loops.empty();
+}
+
+void unroll_open_loops(Function& entry) {
+  run_function_passes(entry, "loop-simplify,lcssa", nullptr);
+  auto loops = straight_loops(entry);
+  erase_if(loops, [](const StraightLoop& loop) {
+    return none_of(loop.exits,
+                   [](const Exit& exit) { return any_of(exit.tests, std::mem_fn(&Test::counts)); });
+  });
+  for (const StraightLoop& loop : loops)
+    FastCopy(loop, "unrolled").keep_exits();
+  if (!loops.empty())
+    run_function_passes(entry, "early-cse,adce,simplifycfg", nullptr);
 }
 
 } // namespace weft::compiler::ptx

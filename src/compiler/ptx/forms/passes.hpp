@@ -40,6 +40,9 @@ OwnLoops find_own_loops(llvm::Function& entry, bool forced);
 /// branch. If one of them would have left, it drops them all and the loop goes on from before them.
 /// None of its instructions can trap or has an effect. Returns whether there was such a loop.
 bool defer_exits(llvm::Function& entry);
+/// For such loops with a counter, if they tend to end early. The copy tests the counter once for
+/// all its trips, and leaves through the loop's own exits, so it repeats nothing.
+void unroll_open_loops(llvm::Function& entry);
 
 /// Moves the private arrays to shared memory, for blocks of `threads`.
 /// A thread's part has an odd length, so the same element lies in another bank for each of a warp's
