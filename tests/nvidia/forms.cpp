@@ -58,6 +58,16 @@ private:
 
 using Forms = MockOnly;
 
+TEST_F(Forms, TheirAssemblerSurvivesAnExitWhileItStarts) {
+  IN_NEW_PROCESS({
+    setenv("MOCK_CUDA_SLOW_LINK", "1", 1);
+    const Session card(gpu());
+    card.read(card.filled<int>(1));
+    for (int wait = 0; wait < 5000 && !ask_mock("mock_cuda_is_linking"); ++wait)
+      std::this_thread::sleep_for(std::chrono::milliseconds(1));
+  });
+}
+
 void learn_and_recall() {
   const Scratch cache;
   in_forked_child([&] {

@@ -1,6 +1,7 @@
 #include "devices/cuda/assembler.hpp"
 
 #include "support/log.hpp"
+#include "support/os/process.hpp"
 #include "support/os/thread.hpp"
 #include "support/per_process.hpp"
 
@@ -24,6 +25,21 @@ void wait_for_workers() {
   const std::unique_lock last(exit.workers);
 }
 
+void warm_up(ContextHandle context) noexcept try {
+  unless_exiting(context, [] {
+    assemble(".version 7.0\n.target sm_70\n.address_size 64\n.visible .entry start() { ret; }\n");
+    // Handlers run last first, so this one must follow the assembler's.
+    std::ignore = std::atexit(wait_for_workers);
+  });
+} catch (const std::exception& error) {
+  log(error.what());
+}
+
+/// A thread's objects end before any handler runs, even one that the assembler has only just added.
+struct MainThreadsEnd {
+  ~MainThreadsEnd() { wait_for_workers(); }
+};
+
 } // namespace
 
 std::string assemble(const std::string& ptx) {
@@ -40,19 +56,12 @@ std::string assemble(const std::string& ptx) {
 }
 
 void start_assembler(ContextHandle context) noexcept try {
-  // Handlers run last first, so one must follow the driver's, and one those of its assembler.
+  // Another thread's end is no sign of the process's.
+  if (thread_id() != process_id())
+    return warm_up(context);
+  thread_local const MainThreadsEnd end;
   std::ignore = std::atexit(wait_for_workers);
-  start_thread("weft-assembler", 0, [context] {
-    try {
-      unless_exiting(context, [] {
-        assemble(
-            ".version 7.0\n.target sm_70\n.address_size 64\n.visible .entry start() { ret; }\n");
-        std::ignore = std::atexit(wait_for_workers);
-      });
-    } catch (const std::exception& error) {
-      log(error.what());
-    }
-  });
+  start_thread("weft-assembler", 0, [context] { warm_up(context); });
 } catch (const std::exception& error) {
   log(error.what());
 }

@@ -12,8 +12,8 @@ namespace weft::cuda {
 /// Returns a cubin for the current context's card. Throws Error.
 std::string assemble(const std::string& ptx);
 
-/// The assembler takes longer to start than to compile a small kernel. This starts it beside
-/// whatever the application does before its first launch.
+/// The assembler takes longer to start than to compile a small kernel. On the main thread, this
+/// starts it beside whatever the application does before its first launch.
 void start_assembler(ContextHandle context) noexcept;
 
 /// Runs `work` with the context current, unless the process has begun to exit. The exit waits for

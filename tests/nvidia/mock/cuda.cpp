@@ -6,6 +6,7 @@
 // ("90,61") describe the machine, and MOCK_CUDA_START_ERROR is what cuInit returns. With
 // MOCK_CUDA_MIG, the cards are instances of a single one. Cards of one kind can be peers. With
 // MOCK_CUDA_THREAD_NS, the card's clock moves only by that much for each thread of a kernel.
+// MOCK_CUDA_SLOW_LINK makes linking last, and a process that exits meanwhile abort.
 #include "cards.hpp"
 #include "devices/cuda/driver_api.hpp"
 #include "devices/cuda/mover_kernel.hpp"
@@ -77,6 +78,7 @@ struct Card {
 };
 
 Card& card = *new Card;
+std::atomic<bool> is_linking = false;
 thread_local std::array<ContextHandle, 8> context_stack{};
 thread_local int contexts = 0;
 thread_local CaptureMode capture_mode = CaptureMode::global;
@@ -222,6 +224,10 @@ WEFT_CUDA_FUNCTIONS(WEFT_DECLARE)
 
 bool mock_cuda_has_started() {
   return card.started_in != 0;
+}
+
+uint64_t mock_cuda_is_linking() {
+  return is_linking;
 }
 
 size_t mock_cuda_allocations() {
@@ -426,6 +432,16 @@ Result cuLinkAddData_v2(LinkHandle link, int, const void* data, size_t bytes, co
   return give(&link->ptx, std::string(static_cast<const char*>(data), bytes));
 }
 Result cuLinkComplete(LinkHandle link, void** cubin, size_t* bytes) {
+  if (std::getenv("MOCK_CUDA_SLOW_LINK")) {
+    // As the real assembler does when it is loaded, it adds a handler that pulls its floor away.
+    std::ignore = std::atexit([] {
+      if (is_linking)
+        std::abort();
+    });
+    is_linking = true;
+    usleep(200'000);
+    is_linking = false;
+  }
   *cubin = link->ptx.data();
   return give(bytes, link->ptx.size());
 }
