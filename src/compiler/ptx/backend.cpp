@@ -109,6 +109,7 @@ bool allows_forms(const LoweredKernel& kernel, Function& entry, const Variant& v
 /// The steps that would keep groups from being merged. Returns the bytes of the local variables.
 uint32_t finish(Function& entry) {
   for (Function* function : reachable_definitions(entry)) {
+    sum_distances(*function);
     widen_comparisons(*function);
     keep_operands_variable(*function);
     keep_null_pointers(*function);
@@ -223,6 +224,7 @@ std::vector<NamedPass> named_passes() {
        }},
       {"ptx-cut-rows-of-6400", [](Module& module) { cut_rows(entry_of(module), 6400); }},
       {"ptx-spread-over-2", [](Module& module) { spread_loops(entry_of(module), 2, true); }},
+      {"ptx-sum-distances", on_kernel<sum_distances>},
       {"ptx-widen-comparisons", on_kernel<widen_comparisons>},
       {"ptx-decide-comparisons", on_kernel<decide_comparisons>},
       {"ptx-negate-products", on_kernel<negate_products>},

@@ -112,6 +112,11 @@ bool negate_products(llvm::Function& function);
 /// The kernel must be mergeable, so that no group waits for another.
 void allow_reversal(llvm::Function& entry);
 
+/// Gives the distance of two integers, and its addition to a sum, to the card's instruction for
+/// both. It knows `a > b ? a - b : b - a`, `max(a, b) - min(a, b)`, and `abs(a - b)` where that
+/// cannot overflow. For bytes, LLVM would spend seven instructions on each.
+void sum_distances(llvm::Function& function);
+
 /// The card has 32-bit registers, so each minimum, maximum or comparison of bytes or shorts first
 /// masks its operands, and LLVM narrows all that it can. In a function with such a minimum or
 /// maximum, this extends each value once, where it is loaded or computed, and does those in 32

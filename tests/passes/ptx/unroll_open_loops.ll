@@ -2,8 +2,8 @@
 
 ; The counter is tested once for eight trips. Each trip leaves with its own count.
 ; CHECK-LABEL: {{^}}unrolled:
-; CHECK: [[FIRST:%[0-9]+]] = add nsw i32 %{{[0-9]+}}, 1
-; CHECK: icmp uge i32 %{{[0-9]+}}, 8
+; CHECK: [[FIRST:%[0-9]+]] = {{add nsw|or disjoint}} i32 %{{[0-9]+}}, 1
+; CHECK: icmp ugt i32 %{{[0-9]+}}, 7
 ; CHECK: br i1 %{{.*}}, label %loop
 ; CHECK-NOT: icmp slt
 ; CHECK-COUNT-7: icmp ugt i32 %{{[0-9]+}}, 9

@@ -250,7 +250,7 @@ void unroll_open_loops(Function& entry) {
   for (const StraightLoop& loop : loops)
     FastCopy(loop, "unrolled").keep_exits();
   if (!loops.empty())
-    run_function_passes(entry, "early-cse,adce,simplifycfg", nullptr);
+    run_function_passes(entry, "early-cse,instcombine<no-verify-fixpoint>,simplifycfg", nullptr);
 }
 
 } // namespace weft::compiler::ptx

@@ -179,7 +179,9 @@ std::vector<Recipe> recipes_for_items(Function& entry, const Size3& extents, boo
                                    ? layout.mapping({1, 1}, {has_loops ? 128U : 256U, 1})
                                : is_open ? layout.mapping({1, 1}, {8, 16})
                                          : layout.mapping({1, 1}, {32, 8});
-  menu.add({.mapping = single, .is_deep = is_deep});
+  // Where open loops end early, starting the blocks takes much of the time.
+  menu.add({.mapping = is_open && !layout.is_flat() ? layout.mapping({1, 1}, {8, 32}) : single,
+            .is_deep = is_deep});
   if (has_arrays(entry))
     menu.add({.mapping = single, .shares_arrays = true});
   if (is_open)

@@ -165,6 +165,8 @@ Operation integer_operation(const Instruction& instruction) {
       WEFT_RULE("min", std::min(number(t, a), number(t, b))),
       WEFT_RULE("max", std::max(number(t, a), number(t, b))),
       WEFT_RULE("abs", std::max(number(t, a), -number(t, a))),
+      WEFT_RULE("sad",
+                std::max(number(t, a), number(t, b)) - std::min(number(t, a), number(t, b)) + c),
       WEFT_RULE("neg", -a),
       WEFT_RULE("and", (a & b)),
       WEFT_RULE("or", a | b),
