@@ -9,4 +9,3 @@
 KEEP_SIGN(double, asin)
 KEEP_SIGN(double, asinpi)
 KEEP_SIGN(double, atanpi)
-KEEP_SIGN(double, erf)

@@ -5,7 +5,9 @@
 #include "real.h"
 
 #include "algebraic.h"
+#include "error_function.h"
 #include "exponential.h"
+#include "inverse_hyperbolic.h"
 #include "logarithm.h"
 #include "power.h"
 #include "trigonometric.h"

@@ -56,6 +56,25 @@
       -0x1.003cd690ce3e4p-5, 0x1.844d4dd519294p-6, -0x1.fd15f266bf3c2p-7, 0x1.1225702cf876bp-7,    \
       -0x1.c9b9d5ba9c022p-9, 0x1.128aa27665677p-10, -0x1.a1ca930e22336p-13, 0x1.2d570cdf9b408p-16
 
+// erf(x) = 1 - e^(-x P(x)), 0 <= x <= 6. Error 2^-52.3.
+#define ERF_TERMS                                                                                  \
+  0x1.20dd750429b6cp0, 0x1.45f306dc9cb39p-1, 0x1.a4f4e2a165f85p-4, -0x1.3966857881c6ep-6,          \
+      -0x1.b6b7318796e29p-13, 0x1.bca714590c23fp-10, -0x1.356b22d78fab1p-11,                       \
+      0x1.b4abfb4695f5bp-16, 0x1.0ced882100f2ap-14, -0x1.e6cd8b705ff61p-16, 0x1.3ef87114b65afp-19, \
+      0x1.0cee795fa7e58p-18, -0x1.7733b8a654ffbp-19, 0x1.24f47af00253ep-20,                        \
+      -0x1.3d94d021b351fp-22, 0x1.ec961d88d39a1p-25, -0x1.0529dae549682p-27,                       \
+      0x1.38cb79eba1c4ap-31, 0x1.3444b024dee51p-39, -0x1.77c20afd9f926p-38, 0x1.1f32bbaf72573p-41, \
+      -0x1.37047b59dececp-46
+
+// erfc(x) = e^(-x^2) P((x - 4) / (x + 4)) / (x + 4), 0 <= x <= 27.3. Error 2^-52.2.
+#define ERFC_TERMS                                                                                 \
+  0x1.18932bf08e155p0, -0x1.f3fe31ecb49d7p-1, 0x1.8be202d26c60ap-1, -0x1.14eacb1acf985p-1,         \
+      0x1.52cac237151ffp-2, -0x1.645fd8a50567cp-3, 0x1.38dbd2c779735p-4, -0x1.b00c050cff101p-6,    \
+      0x1.908f48027e46cp-8, -0x1.269b8b93d48adp-12, -0x1.dd28995034ebdp-12, 0x1.72cf993b56341p-13, \
+      -0x1.e7458495a3243p-19, -0x1.3c97af737fb36p-16, 0x1.3a3c266f290aep-18,                       \
+      0x1.825210782a578p-20, -0x1.bc0e7047000fep-21, -0x1.7c8291faae565p-24,                       \
+      0x1.c8cf2f7e2d05ap-24, 0x1.918885a76224ep-28, -0x1.fa1f291b6307cp-28
+
 // Constants as sums. The first part of a logarithm of two is short, so that its multiples are
 // exact.
 

@@ -67,10 +67,22 @@ BUILTIN Real log10(Real x) {
   return parts.exponent * (LOG10_2_1 + LOG10_2_2) + rest;
 }
 
+// x / y, where x is the rounding error of y, and y is 1 + fraction times a power of two. Dividing
+// doubles is slow, and a tenth of such a quotient is lost in the logarithm's own rounding.
+HELPER Real roughly_divide(Real x, Real y, Real fraction) {
+#if IS_DOUBLE
+  const Bits exponent_field = as_bits(y) - as_bits(1 + fraction);
+  const Real quotient = x * POLYNOMIAL(fraction, 1, -1, 1) * as_real(as_bits(1.0) - exponent_field);
+  return y < POWER_OF_TWO(60) ? quotient : 0;
+#else
+  return x / y;
+#endif
+}
+
 BUILTIN Real log1p(Real x) {
   const Real sum = 1 + x;
   const Split parts = split_normal(sum);
-  const Real lost = (x - (sum - 1)) / sum;
+  const Real lost = roughly_divide(x - (sum - 1), sum, parts.fraction);
   const Real small = parts.exponent * LN2_2 + lost;
   const Real result =
       parts.exponent * LN2_1 + (parts.fraction + (log_curvature(parts.fraction) + small));
