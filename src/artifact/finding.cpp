@@ -38,6 +38,12 @@ void append(const Finding* finding) noexcept try {
 
 } // namespace
 
+void name_arguments(KernelInfo& kernel) {
+  for (size_t index = 0; index < kernel.arguments.size(); ++index)
+    if (kernel.arguments[index].name.empty())
+      kernel.arguments[index].name = "argument " + std::to_string(index);
+}
+
 void report(const Finding& finding) noexcept {
   append(&finding);
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "artifact/launch.hpp"
+#include "artifact/program_info.hpp"
 #include "support/settings.hpp"
 
 #include <array>
@@ -88,6 +89,9 @@ inline bool checking() {
 inline bool checking_on_card() {
   return checking() && !settings().inspecting();
 }
+
+/// Gives arguments that have no name, as in SPIR-V, one for reports.
+void name_arguments(KernelInfo& kernel);
 
 /// Does nothing unless checking().
 void report(const Finding& finding) noexcept;

@@ -6,7 +6,7 @@ import re
 import shutil
 import unittest
 
-from harness import BUILD, HOST, KERNELS, CommandTest
+from harness import BUILD, EMULATED, HOST, KERNELS, SCALE, CommandTest
 
 OPTIONS = "-cl-std=CL3.0"
 MOCK = {"LD_LIBRARY_PATH": str(BUILD / "tests/nvidia/mock"), "MOCK_CUDA_RUNS_PTX": "1"}
@@ -23,6 +23,14 @@ kernel void k(global int* a, global int* input, global int* fresh, global int* p
   a[i] += pointers[3 * zero][i == 5 ? 1 << 28 : 0];
   a[i] += counters[i == 6 ? 4 : 0];
 }"""
+
+OVERRUNS_SPIRV = """
+import numpy, pyopencl as cl
+context = cl.create_some_context(interactive=False)
+(scale,) = cl.Program(context, open("scale.spv", "rb").read()).build().all_kernels()
+ten_floats = cl.Buffer(context, cl.mem_flags.READ_WRITE, 40)
+scale(cl.CommandQueue(context), (11,), None, ten_floats, numpy.float32(3)).wait()
+"""
 
 
 class Card(CommandTest):
@@ -124,6 +132,14 @@ class Card(CommandTest):
             [item["global_id"], item["local_id"], item["group_id"]],
             [[163, 231, 0], [15, 3, 0], [3, 7, 0]],
         )
+
+    @unittest.skipIf(EMULATED, "PyOpenCL is the host's")
+    @unittest.skipUnless((BUILD / "copyright-spirv-llvm-translator").exists(), "no SPIR-V reader")
+    def test_an_argument_without_a_name_is_known_by_its_place(self):
+        source = self.write("scale.cl", SCALE)
+        self.execute("clang-22", "--target=spirv64", "-c", source, "-o", "scale.spv")
+        result, _ = self.check("/usr/bin/python3", "-c", OVERRUNS_SPIRV)
+        self.assertIn("at offset 40 of global 'argument 0', which has 40 bytes", result.stderr)
 
     def test_without_a_card_it_says_so(self):
         result, _ = self.check(HOST, "--probe", status=3, **MOCK, MOCK_CUDA_CARDS="")

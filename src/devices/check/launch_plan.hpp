@@ -13,9 +13,7 @@ struct LoadedKernel : Executable {
   LoadedKernel(KernelInfo kernel, const KernelCode& code)
       : info(std::move(kernel)), code(code.check), stack_bytes(code.cpu.stack_bytes),
         object(code.image), entry(reinterpret_cast<CheckEntry*>(object.symbol(code.entry))) {
-    for (size_t index = 0; index < info.arguments.size(); ++index)
-      if (info.arguments[index].name.empty()) // SPIR-V need not have names.
-        info.arguments[index].name = "argument " + std::to_string(index);
+    name_arguments(info);
   }
 
   void draw_on(const std::shared_ptr<const CodeSource>& source) override;

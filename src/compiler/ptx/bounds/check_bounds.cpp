@@ -1,5 +1,6 @@
 #include "compiler/ptx/bounds/check_bounds.hpp"
 
+#include "artifact/finding.hpp"
 #include "compiler/common/accesses.hpp"
 #include "compiler/common/debug_info.hpp"
 #include "compiler/common/primitives.hpp"
@@ -235,6 +236,7 @@ private:
 } // namespace
 
 BoundsInfo check_bounds(LoweredKernel& kernel) {
+  name_arguments(kernel.info);
   return Checks(kernel).run();
 }
 
