@@ -28,7 +28,7 @@ grep -q '\.file.*sample\.cl' "$ptx"
 grep -qx '\.target sm_80' "$ptx"
 
 sample=$(dirname "$0")/shorts.cl
-assemble "$1" sm_90 sm_90
+"$1" build "$sample" --target sm_90 --emit asm -o "$ptx" >/dev/null
 grep -q 'mul\.lo\.s16.*, -1;' "$ptx"
 grep -A1 'abs\.s16' "$ptx" | grep -q 'and\.b16.*, -1;'
 grep -A1 'max\.u16' "$ptx" | grep -q 'and\.b16.*, -1;'

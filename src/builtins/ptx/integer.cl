@@ -1,4 +1,4 @@
-// The conversions to integers and the dot products that the card has instructions for.
+// The integer functions and conversions for which the card has a shorter way.
 #include "library.h"
 
 // These saturate, and give 0 for a NaN.
@@ -38,3 +38,26 @@ DOT_PRODUCT(uint, uchar, uchar, u, u)
 DOT_PRODUCT(int, char, char, s, s)
 DOT_PRODUCT(int, uchar, char, u, s)
 DOT_PRODUCT(int, char, uchar, s, u)
+
+#define HIGH_PRODUCT(T, Wide)                                                                      \
+  BUILTIN T mul_hi(T a, T b) { return (Wide)a * (Wide)b >> 64; }                                   \
+  BUILTIN T mad_hi(T a, T b, T c) { return (ulong)mul_hi(a, b) + (ulong)c; }
+HIGH_PRODUCT(long, _BitInt(128))
+HIGH_PRODUCT(ulong, unsigned _BitInt(128))
+
+BUILTIN ulong mad_sat(ulong a, ulong b, ulong c) {
+  return mul_hi(a, b) != 0 ? ULONG_MAX : add_sat(a * b, c);
+}
+
+// A sum of these fits a register.
+#define HALVED_SUMS(T)                                                                             \
+  BUILTIN T hadd(T a, T b) {                                                                       \
+    return (a + b) >> 1;                                                                           \
+  }                                                                                                \
+  BUILTIN T rhadd(T a, T b) {                                                                      \
+    return (a + b + 1) >> 1;                                                                       \
+  }
+HALVED_SUMS(char)
+HALVED_SUMS(uchar)
+HALVED_SUMS(short)
+HALVED_SUMS(ushort)

@@ -109,8 +109,9 @@ bool allows_forms(const LoweredKernel& kernel, Function& entry, const Variant& v
 /// The steps that would keep groups from being merged. Returns the bytes of the local variables.
 uint32_t finish(Function& entry) {
   for (Function* function : reachable_definitions(entry)) {
+    split_narrow_vectors(*function);
     sum_distances(*function);
-    widen_comparisons(*function);
+    widen_integers(*function);
     keep_operands_variable(*function);
     keep_null_pointers(*function);
     keep_denormal_sums(*function);
@@ -225,7 +226,7 @@ std::vector<NamedPass> named_passes() {
       {"ptx-cut-rows-of-6400", [](Module& module) { cut_rows(entry_of(module), 6400); }},
       {"ptx-spread-over-2", [](Module& module) { spread_loops(entry_of(module), 2, true); }},
       {"ptx-sum-distances", on_kernel<sum_distances>},
-      {"ptx-widen-comparisons", on_kernel<widen_comparisons>},
+      {"ptx-widen-integers", on_kernel<widen_integers>},
       {"ptx-decide-comparisons", on_kernel<decide_comparisons>},
       {"ptx-negate-products", on_kernel<negate_products>},
       {"ptx-unroll-open-loops", on_kernel<unroll_open_loops>},

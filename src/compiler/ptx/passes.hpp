@@ -112,16 +112,23 @@ bool negate_products(llvm::Function& function);
 /// The kernel must be mergeable, so that no group waits for another.
 void allow_reversal(llvm::Function& entry);
 
+/// In a function that does arithmetic on vectors of bytes or shorts, splits all vectors. LLVM would
+/// take a word apart and pack it again for each operation.
+void split_narrow_vectors(llvm::Function& function);
+
 /// Gives the distance of two integers, and its addition to a sum, to the card's instruction for
 /// both. It knows `a > b ? a - b : b - a`, `max(a, b) - min(a, b)`, and `abs(a - b)` where that
 /// cannot overflow. For bytes, LLVM would spend seven instructions on each.
 void sum_distances(llvm::Function& function);
 
-/// The card has 32-bit registers, so each minimum, maximum or comparison of bytes or shorts first
-/// masks its operands, and LLVM narrows all that it can. In a function with such a minimum or
-/// maximum, this extends each value once, where it is loaded or computed, and does those in 32
-/// bits.
-void widen_comparisons(llvm::Function& function);
+/// The card has 32-bit registers, so an operation on bytes or shorts first extends its operands,
+/// and LLVM narrows all that it can. This computes them in words instead, and extends a word only
+/// where its upper bits would matter and are not already right:
+///
+///     min(a + b, c) >> 1        min((a + b) & 255, c) >> 1, for bytes that were loaded
+///
+/// The lower bits of a sum, a product or a left shift depend only on its operands' lower bits.
+void widen_integers(llvm::Function& function);
 
 /// PTX converts between shared and generic addresses by adding an offset, to 0 as well. Makes a
 /// null pointer stay null. It comes after LLVM's optimisations, which take the conversion for one
