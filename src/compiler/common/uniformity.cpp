@@ -46,10 +46,14 @@ bool has_loop_with_two_entries(Function& function) {
 
 } // namespace
 
-void close_loops(Function& function) {
-  removeUnreachableBlocks(function);
+void give_loops_one_entry(Function& function) {
   if (has_loop_with_two_entries(function))
     run_function_passes(function, "lower-switch,unreachableblockelim,fix-irreducible");
+}
+
+void close_loops(Function& function) {
+  removeUnreachableBlocks(function);
+  give_loops_one_entry(function);
   run_function_passes(function, "loop-simplify,lcssa");
 }
 

@@ -5,7 +5,8 @@
 
 namespace weft::compiler {
 
-/// Gives every loop one entry, and leads every value that leaves one through a phi at its exit.
+void give_loops_one_entry(llvm::Function& function);
+/// Does that, and leads every value that leaves a loop through a phi at its exit.
 void close_loops(llvm::Function& function);
 
 /// Which values and branches can differ between work-items that reach them together. It describes

@@ -6,6 +6,7 @@
 #include "compiler/common/claims.hpp"
 #include "compiler/common/pipeline.hpp"
 #include "compiler/common/primitives.hpp"
+#include "compiler/common/uniformity.hpp"
 #include "compiler/ptx/bounds/check_bounds.hpp"
 #include "compiler/ptx/forms/make_form.hpp"
 #include "compiler/ptx/forms/passes.hpp"
@@ -109,6 +110,9 @@ bool allows_forms(const LoweredKernel& kernel, Function& entry, const Variant& v
 /// The steps that would keep groups from being merged. Returns the bytes of the local variables.
 uint32_t finish(Function& entry) {
   for (Function* function : reachable_definitions(entry)) {
+    // The assembler of CUDA 13.0 misses that lanes can part in a loop with two entries. It then
+    // keeps their counters in registers that the warp shares, and each part advances them.
+    give_loops_one_entry(*function);
     split_narrow_vectors(*function);
     sum_distances(*function);
     widen_integers(*function);
