@@ -68,6 +68,8 @@ const Function functions[] = {
     FUNCTION("atan2pi(x, y)", 6, atan2l(x, y) / std::numbers::pi_v<Exact>),
     FUNCTION("logb(x)", 0, logbl(x)),
     FUNCTION("acosh(x)", 4, acoshl(x)),
+    // The specification sets no bound, since negative arguments have zeros everywhere.
+    FUNCTION("lgamma(fabs(x))", 16, lgammal(fabsl(x))),
     FUNCTION("erf(x)", 16, erfl(x)),
     FUNCTION("erfc(x)", 16, erfcl(x)),
     FUNCTION("cbrt(x)", 2, cbrtl(x)),

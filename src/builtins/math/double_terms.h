@@ -112,3 +112,17 @@
   0x1.40d931ff62706p1, 0x1.abcc42a9d7e35p-3, 0x1.1d32d722becc6p-7, -0x1.b87933eb5d7f8p-8,          \
       -0x1.2d8c95f9f7ac1p-11, 0x1.0173dbfd449a6p-9, 0x1.92d8ff2ddaa95p-13, -0x1.b0a63976f2f4p-10,  \
       0x1.8f429e5ee3c11p-11
+
+// ln gamma(2 + t) = t P(t), |t| <= 1/2. Error 2^-56.0.
+#define LOG_GAMMA_TERMS                                                                            \
+  0x1.b0ee6072093cep-2, 0x1.4a34cc4a60fa8p-2, -0x1.13e001a55754bp-4, 0x1.51322ac7d6f58p-6,         \
+      -0x1.e404fc21da5eep-8, 0x1.7add6eb023349p-9, -0x1.38ac5bfca42a9p-10, 0x1.0b36ae82608fdp-11,  \
+      -0x1.d3fd6a9196373p-13, 0x1.a12826e1d0d91p-14, -0x1.78d8fad543c72p-15,                       \
+      0x1.57fe2713a77b3p-16, -0x1.3d4c97115e58ap-17, 0x1.26d609c0df5a9p-18,                        \
+      -0x1.0900caa334a53p-19, 0x1.e34bf389634b6p-21, -0x1.37eabbee2213ep-21, 0x1.3f5263ff771bap-22
+
+// ln gamma(x) = (x - 1/2) (ln x - 1) + c + P(1 / x^2) / x, x >= 7.5. Error 2^-55.6.
+#define LOG_STIRLING_TERMS                                                                         \
+  0x1.555555555397bp-4, -0x1.6c16c0d1c37b8p-9, 0x1.a017bc1c22862p-11, -0x1.371d0673bc7aap-11,      \
+      0x1.88530f122746ap-11
+#define LOG_STIRLING_CONSTANT 0x1.acfe390c97d69p-2

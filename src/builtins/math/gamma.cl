@@ -1,4 +1,5 @@
-// libclc's tgamma is the exponential of lgamma, which misses the bound by far.
+// libclc's tgamma is the exponential of lgamma, which misses the bound by far. Its lgamma
+// has so many branches that it keeps a kernel from being vectorised.
 #include "double_terms.h"
 
 #define IS_DOUBLE 1
@@ -36,4 +37,23 @@ BUILTIN double tgamma(double x) {
 
 BUILTIN float tgamma(float x) {
   return tgamma((double)x);
+}
+
+BUILTIN double __libclc_lgamma(double x);
+
+// Below Stirling's range, steps of one lead to 2 + t, and their factors share one logarithm.
+BUILTIN double lgamma(double x) {
+  if (UNLIKELY(!(x > 0 && x < INFINITY)))
+    return __libclc_lgamma(x);
+  const double whole = rint(x), t = x - whole;
+  const bool is_large = x >= 7.5;
+  double product = whole == 0 ? x * (1 + x) : whole == 1 ? x : 1;
+#pragma unroll
+  for (int step = 1; step <= 5; ++step)
+    product *= whole >= step + 2 ? x - step : 1;
+  const double logarithm = log(is_large ? x : product), inverse = 1 / x;
+  const double tail = inverse * POLYNOMIAL(inverse * inverse, LOG_STIRLING_TERMS) + LOG_STIRLING_CONSTANT;
+  const double large = (x - 0.5) * (logarithm - 1) + tail;
+  const double small = t * POLYNOMIAL(t, LOG_GAMMA_TERMS) + (whole < 2 ? -logarithm : logarithm);
+  return is_large ? large : small;
 }
