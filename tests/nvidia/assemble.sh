@@ -13,10 +13,15 @@ assemble() {
   ptxas -arch="$3" "$ptx" -o /dev/null
 }
 
+# A kernel with inline PTX gets version 9.0.
+knows_inline_ptx() {
+  ptxas --list-version | grep -x 9.0 >/dev/null
+}
+
 assemble "$1" sm_70 sm_75
 assemble "$1" sm_90 sm_90 -cl-fast-relaxed-math -cl-denorms-are-zero
 assemble "$1" sm_90 sm_90 -cl-weft-reproducible -cl-opt-disable
-if ptxas --list-version | grep -x 9.0 >/dev/null; then
+if knows_inline_ptx; then
   assemble "$1" sm_90 sm_90 -DINLINE_PTX -cl-weft-keep-calls
 fi
 assemble "$1" sm_80 sm_86 -g -cl-weft-keep-calls
@@ -29,6 +34,9 @@ grep -qx '\.target sm_80' "$ptx"
 
 sample=$(dirname "$0")/shorts.cl
 "$1" build "$sample" --target sm_90 --emit asm -o "$ptx" >/dev/null
+if knows_inline_ptx; then
+  ptxas -arch=sm_90 "$ptx" -o /dev/null
+fi
 grep -q 'mul\.lo\.s16.*, -1;' "$ptx"
 grep -A1 'abs\.s16' "$ptx" | grep -q 'and\.b16.*, -1;'
 grep -A1 'max\.u16' "$ptx" | grep -q 'and\.b16.*, -1;'
