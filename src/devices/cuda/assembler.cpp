@@ -28,7 +28,7 @@ void wait_for_workers() {
 void warm_up(ContextHandle context) noexcept try {
   unless_exiting(context, [] {
     assemble(".version 7.0\n.target sm_70\n.address_size 64\n.visible .entry start() { ret; }\n");
-    // Handlers run last first, so this one must follow the assembler's.
+    // The assembler has now added handlers of its own, which this one must follow.
     std::ignore = std::atexit(wait_for_workers);
   });
 } catch (const std::exception& error) {
@@ -56,11 +56,12 @@ std::string assemble(const std::string& ptx) {
 }
 
 void start_assembler(ContextHandle context) noexcept try {
+  // Handlers run last first, so this one must follow the driver's.
+  std::ignore = std::atexit(wait_for_workers);
   // Another thread's end is no sign of the process's.
   if (thread_id() != process_id())
     return warm_up(context);
   thread_local const MainThreadsEnd end;
-  std::ignore = std::atexit(wait_for_workers);
   start_thread("weft-assembler", 0, [context] { warm_up(context); });
 } catch (const std::exception& error) {
   log(error.what());
