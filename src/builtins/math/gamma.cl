@@ -52,7 +52,8 @@ BUILTIN double lgamma(double x) {
   for (int step = 1; step <= 5; ++step)
     product *= whole >= step + 2 ? x - step : 1;
   const double logarithm = log(is_large ? x : product), inverse = 1 / x;
-  const double tail = inverse * POLYNOMIAL(inverse * inverse, LOG_STIRLING_TERMS) + LOG_STIRLING_CONSTANT;
+  const double tail =
+      inverse * POLYNOMIAL(inverse * inverse, LOG_STIRLING_TERMS) + LOG_STIRLING_CONSTANT;
   const double large = (x - 0.5) * (logarithm - 1) + tail;
   const double small = t * POLYNOMIAL(t, LOG_GAMMA_TERMS) + (whole < 2 ? -logarithm : logarithm);
   return is_large ? large : small;

@@ -75,6 +75,13 @@ std::optional<Rule> rule_of(const Instruction& instruction) {
   }
 }
 
+bool is_widened(const Instruction& instruction) {
+  if (only_picks(instruction))
+    return is_narrow(instruction.getType());
+  return rule_of(instruction) &&
+         (is_narrow(instruction.getType()) || is_narrow(instruction.getOperand(0)->getType()));
+}
+
 /// Chooses the tops of the values that only pick, and of those that stay narrow. Any choice is
 /// right; these save extensions.
 class Tops {
@@ -132,15 +139,12 @@ public:
   void run() {
     SmallVector<std::pair<Instruction*, Value*>> replacements;
     for (Instruction* old : instructions_) {
-      const std::optional<Rule> rule = rule_of(*old);
-      const bool gives_narrow = is_narrow(old->getType());
-      if (rule ? !gives_narrow && !is_narrow(old->getOperand(0)->getType())
-               : !gives_narrow || !only_picks(*old))
+      if (!is_widened(*old))
         continue;
       builder_.SetInsertPoint(old);
-      const Rule used = rule.value_or(Rule{tops_.of(old), tops_.of(old)});
+      const Rule used = rule_of(*old).value_or(Rule{tops_.of(old), tops_.of(old)});
       Value* made = widen(*old, used.needs);
-      if (gives_narrow) {
+      if (is_narrow(old->getType())) {
         words_[old] = {made, used.gives};
         made = after(made).CreateTrunc(made, old->getType());
       }

@@ -27,10 +27,10 @@ bool is_merged(const ThreadMapping& mapping) {
 /// The steps that need to see what optimisation has left.
 bool apply_last_steps(Function& entry, const Recipe& recipe, const Shape3& block,
                       TargetMachine& machine) {
-  if (recipe.defers_exits && !defer_exits(entry))
-    return false;
   if (!recipe.defers_exits)
     unroll_open_loops(entry);
+  else if (!defer_exits(entry))
+    return false;
   if (recipe.shares_arrays) {
     if (block[0] == 0 || !share_arrays(entry, block[0] * block[1] * block[2]))
       return false;
