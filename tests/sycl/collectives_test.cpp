@@ -169,5 +169,23 @@ TEST_P(Collectives, AtomicsOnHalf) {
   }
 }
 
+TEST_P(Collectives, AnAtomicSumOfHalvesKeepsANanAndItsNeighbours) {
+  if (GetParam() == "gpu" && !has_real_card())
+    GTEST_SKIP() << "the simulated card lacks half";
+  constexpr cl_ushort one = 0x3c00, two = 0x4000, nan = 0xfe12, signalling_nan = 0x7c01;
+  const auto sums = buffer(std::vector{nan, signalling_nan, signalling_nan, one, one});
+  const auto before = filled<cl_ushort>(3);
+  run(kernel(R"(
+        #pragma OPENCL EXTENSION cl_khr_fp16 : enable
+        kernel void k(global atomic_half* sums, global half* before, ushort nan) {
+          before[0] = atomic_fetch_add(sums, (half)1);
+          before[1] = atomic_fetch_add(sums + 3, (half)1);
+          before[2] = atomic_fetch_sub(sums + 4, as_half(nan));
+        })"),
+      {1}, {1}, sums, before, nan);
+  EXPECT_EQ(read(sums), (std::vector{nan, signalling_nan, signalling_nan, two, nan}));
+  EXPECT_EQ(read(before), (std::vector{nan, one, one}));
+}
+
 } // namespace
 } // namespace weft::test

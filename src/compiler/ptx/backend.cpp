@@ -119,6 +119,7 @@ uint32_t finish(Function& entry) {
     keep_operands_variable(*function);
     keep_null_pointers(*function);
     keep_denormal_sums(*function);
+    keep_nans_in_sums(*function);
     hide_wrapping_indices(*function);
     lower_claims(*function, [](IRBuilder<>& builder) {
       return read_header(builder, builder.getPtrTy(global_space),
@@ -200,6 +201,7 @@ std::vector<NamedPass> named_passes() {
       {"ptx-keep-null-pointers", on_kernel<keep_null_pointers>},
       {"ptx-hide-wrapping-indices", on_kernel<hide_wrapping_indices>},
       {"ptx-keep-denormal-sums", on_kernel<keep_denormal_sums>},
+      {"ptx-keep-nans-in-sums", on_kernel<keep_nans_in_sums>},
       {"ptx-lower-primitives",
        [](Module& module) {
          for (Function* function : reachable_definitions(entry_of(module)))

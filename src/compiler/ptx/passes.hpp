@@ -149,6 +149,11 @@ void lend_frames(llvm::Function& entry);
 /// makes no difference, and adds tiny ones by compare-and-swap.
 void keep_denormal_sums(llvm::Function& function);
 
+/// The assembler adds to a half atomically by compare-and-swap on the word around it, and every NaN
+/// becomes 0x7fff. Writes that loop here, with the NaNs of x86-64, which Khronos's tests compare
+/// bit by bit: 1 + NaN keeps the sign and payload, as IEEE 754 recommends, and inf - inf is 0xfe00.
+void keep_nans_in_sums(llvm::Function& function);
+
 /// Places the local variables and arguments in dynamic shared memory. Returns the bytes that the
 /// variables take, a multiple of max_alignment. On some cards shared memory starts at address 0, so
 /// its start stays empty if the kernel could take an object there for the null pointer.
