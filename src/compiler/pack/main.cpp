@@ -1,5 +1,5 @@
-// weft-pack OUTPUT [INPUT.bc...]: makes a LibraryArchive while Weft is built. Of two definitions of
-// one symbol, the earlier wins. An input for NVPTX is taken to be libclc.
+// weft-pack OUTPUT [INPUT.bc...]: makes a LibraryArchive while Weft is built. An input for NVPTX
+// is taken to be libclc, and gives what the earlier ones lack. No other may define a symbol again.
 #include "compiler/common/library_archive.hpp"
 #include "compiler/common/lowered_kernel.hpp"
 #include "compiler/common/normalise.hpp"
@@ -148,13 +148,22 @@ std::string extract(const Module& source, ArrayRef<const Function*> overloads) {
   return {bitcode.begin(), bitcode.end()};
 }
 
+bool is_exported(const Function& function) {
+  return !function.isDeclaration() && !function.hasLocalLinkage();
+}
+
 class ArchiveWriter {
 public:
+  void require_new_symbols(const Module& module) const {
+    for (const Function& function : module)
+      if (is_exported(function) && entries_.contains(function.getName().str()))
+        check(createStringError(function.getName() + " is defined again in " + module.getName()));
+  }
+
   void add(const Module& module) {
     std::map<StringRef, std::vector<const Function*>> by_name;
     for (const Function& function : module)
-      if (!function.isDeclaration() && !function.hasLocalLinkage() &&
-          !entries_.contains(function.getName().str()))
+      if (is_exported(function) && !entries_.contains(function.getName().str()))
         by_name[base_name(function.getName())].push_back(&function);
     for (const auto& [name, overloads] : by_name) {
       const LibraryArchive::Span piece = append(extract(module, overloads));
@@ -219,6 +228,8 @@ int main(int argc, char** argv) {
       check(createStringError(path + (": " + problem.getMessage())));
     if (module->getTargetTriple().isNVPTX())
       adapt_libclc(*module, called);
+    else
+      archive.require_new_symbols(*module);
     check(module->materializeAll());
     normalise(*module);
     drop_assumptions(*module);
