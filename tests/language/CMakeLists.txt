@@ -8,3 +8,6 @@ target_compile_options(weft-language-tests PRIVATE -O1)
 set_source_files_properties(spirv_fixture.cpp PROPERTIES
                             COMPILE_DEFINITIONS CLANG="${CMAKE_C_COMPILER}")
 add_test(NAME language COMMAND weft-language-tests)
+# What the SPIR-V reader adds to a correct module must give no report.
+add_test(NAME language/checked COMMAND $<TARGET_FILE_DIR:weft>/../bin/weft check --
+         $<TARGET_FILE:weft-language-tests> --gtest_filter=SpirvInstructions.*)

@@ -63,6 +63,18 @@ void hoist_variables(Function& function) {
   }
 }
 
+/// The reader builds a packed struct with stores that claim the alignment of each member's type.
+void align_packed_members(Function& function) {
+  for (Instruction& instruction : instructions(function)) {
+    auto* store = dyn_cast<StoreInst>(&instruction);
+    const auto* member = store ? dyn_cast<GEPOperator>(store->getPointerOperand()) : nullptr;
+    const auto* variable = member ? dyn_cast<AllocaInst>(member->getPointerOperand()) : nullptr;
+    const auto* type = variable ? dyn_cast<StructType>(variable->getAllocatedType()) : nullptr;
+    if (type && type->isPacked() && member->getSourceElementType() == type)
+      store->setAlignment(Align(1));
+  }
+}
+
 /// SPIR-V's casts between types of pointer. LLVM's InferAddressSpaces crashes on one of null.
 void drop_idle_casts(Function& function) {
   for (Instruction& instruction : make_early_inc_range(instructions(function))) {
@@ -190,6 +202,7 @@ std::unique_ptr<Module> translate_spirv(LLVMContext& context, const BuildRequest
   for (Function& function : module) {
     allow_inexact_division(function);
     hoist_variables(function);
+    align_packed_members(function);
     drop_idle_casts(function);
     drop_alias_scopes(function);
     if (function.getCallingConv() != CallingConv::SPIR_KERNEL)
