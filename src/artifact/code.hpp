@@ -36,7 +36,15 @@ struct CodeRequest {
 
 /// Something about the generated code that a person who tunes the kernel wants to know.
 struct Remark {
-  enum class Kind : uint8_t { gather, scatter };
+  enum class Kind : uint8_t {
+    gather,
+    scatter,
+    // Why a kernel that could have work-items in the lanes has none:
+    own_vectors,
+    own_loop,
+    few_items,
+    scalar_is_faster,
+  };
 
   std::string file;
   uint32_t line = 0;

@@ -127,6 +127,14 @@ const char* remark_text(Remark::Kind kind) {
     return "gather";
   case Remark::Kind::scatter:
     return "scatter";
+  case Remark::Kind::own_vectors:
+    return "no lanes: its own vectors fill the registers";
+  case Remark::Kind::own_loop:
+    return "no lanes: each work-item's loop is vectorised instead";
+  case Remark::Kind::few_items:
+    return "no lanes: a row of its work-group has too few work-items";
+  case Remark::Kind::scalar_is_faster:
+    return "no lanes: scalar code is expected to be faster";
   }
   return "";
 }

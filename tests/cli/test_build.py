@@ -17,10 +17,29 @@ class Build(CommandTest):
         )
         scale, shuffle = self.weft("build", "k.cl").stdout.split("kernel ")[1:]
         self.assertRegex(scale, r"^scale .*\n +width +\d+ work-items\n +local memory +0 B\n")
-        self.assertNotRegex(scale, "gather|scatter")
+        self.assertNotRegex(scale, "gather|scatter|no lanes")
         self.assertRegex(shuffle, r"local memory +1 KiB")
         self.assertRegex(shuffle, r"k\.cl:5: gather")
         self.assertRegex(shuffle, r"k\.cl:7: scatter")
+
+    def test_the_report_says_why_a_kernel_has_no_lanes(self):
+        for reason, body in {
+            "own vectors": "global float16* v = (global float16*)a; v[i] = v[i] * v[i] / 3 + 1;",
+            "loop is vectorised": "for (int j = 0; j < n; ++j) b[i * n + j] += 3;",
+            "expected to be faster": "atomic_inc(b + (int)a[i]);",
+            "too few work-items": "local int t[2][64]; t[i & 1][get_local_id(1)] = i;"
+            "barrier(CLK_LOCAL_MEM_FENCE); b[i] = t[0][n];",
+        }.items():
+            with self.subTest(reason):
+                self.write(
+                    "k.cl",
+                    "kernel void k(global float* a, global int* b, int n) {"
+                    f"int i = get_global_id(0); {body} }}",
+                )
+                size = "2,64" if "barrier" in body else "64"
+                report = self.weft("build", "k.cl", "--local-size", size).stdout
+                self.assertRegex(report, r"width +1 work-item\n")
+                self.assertRegex(report, f"no lanes: .*{reason}")
 
     def test_the_report_follows_the_dimension_that_a_launch_would(self):
         self.write(

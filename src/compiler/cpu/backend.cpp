@@ -139,6 +139,9 @@ KernelCode generate(LoweredKernel kernel, const CodeRequest& request) {
       code.log =
           fmt::format("note: kernel {} is not vectorised: {}\n", kernel.info.name, made.obstacle);
   }
+  for (const RegionCode& made : region_code)
+    if (code.width == 1 && made.preference)
+      remarks.insert({.kind = *made.preference});
   code.cpu.item_bytes = frames.item_bytes();
   std::ranges::copy(region_code.front().layout.step(), code.cpu.step.begin());
   if (options.quick) // So that the best code can take over any of its units.

@@ -86,15 +86,17 @@ public:
       return {.general = &region_,
               .obstacle = "a loop waits on an atomic or volatile value, which lanes in lockstep "
                           "could never change"};
-    if (!lockstep_ && (options_.quick || (geometry_.knows_group_size() && geometry_.extent(0) < 3)))
+    if (!lockstep_ && options_.quick)
       return {.general = &region_};
+    if (!lockstep_ && geometry_.knows_group_size() && geometry_.extent(0) < 3)
+      return {.general = &region_, .preference = Remark::Kind::few_items};
 
     // In a vector, so few work-items would leave threads without any.
     if (!lockstep_ && !options_.forced && geometry_.ignores_groups &&
         geometry_.variant.has(Fact::few_items)) {
       Function* const own =
           vectorise_own_loops(region_, profile_, *options_.machine, options_.other_lanes);
-      return {.general = own ? own : &region_};
+      return {.general = own ? own : &region_, .preference = Remark::Kind::few_items};
     }
 
     split_ = copy_function(region_);
@@ -114,6 +116,8 @@ public:
         assume_interior(*interior_, widest, geometry_.ignores_groups) || assumes_one_row_;
 
     RegionCode code = keeps_vectors_ ? interleave() : choose_and_widen();
+    if (keeps_vectors_)
+      code.preference = Remark::Kind::own_vectors;
     split_->eraseFromParent();
     interior_->eraseFromParent();
     if (code.general != &region_)
@@ -146,10 +150,10 @@ private:
         (options_.other_lanes || costs.irregular > costs.vector * least_irregular_share))
       if (Function* own =
               vectorise_own_loops(region_, profile_, *options_.machine, options_.other_lanes))
-        return {.general = own};
+        return {.general = own, .preference = Remark::Kind::own_loop};
     if (!lockstep_ && !options_.forced &&
         costs.vector * least_gain(costs) > width * (costs.scalar * shrinkage_ + scalar_step_cost))
-      return {.general = &region_};
+      return {.general = &region_, .preference = Remark::Kind::scalar_is_faster};
 
     RegionCode code{.layout = layout_for(width, costs)};
     const bool has_tails = !geometry_.knows_group_size() || geometry_.extent(0) % width != 0;

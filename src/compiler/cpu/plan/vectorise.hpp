@@ -20,6 +20,7 @@ struct RegionCode {
   bool may_pause = false; ///< See take_turns.hpp
   /// Why the region could not be vectorised, as opposed to being faster as it is.
   std::string obstacle;
+  std::optional<Remark::Kind> preference; ///< Why it is faster as it is
 };
 
 struct VectoriseOptions {
