@@ -55,6 +55,8 @@ struct KernelInfo {
   bool traps = false;          ///< It calls __builtin_trap(), which it reports in the same way
 
   bool may_break_claims() const { return verifies_facts || recurses || traps; }
+  /// Broken claims are reported through the buffer of printf.
+  bool uses_printf_buffer() const { return uses_printf || may_break_claims(); }
 
   template <class Archive>
   void serialize(Archive& archive) {

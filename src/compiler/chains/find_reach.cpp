@@ -39,7 +39,7 @@ void restrict_by_description(Reach& reach, const LoweredKernel& kernel) {
   const auto is_local = [](const ArgumentInfo& argument) {
     return argument.kind == ArgumentInfo::Kind::local;
   };
-  if (info.uses_printf || info.may_break_claims() || info.calls_host)
+  if (info.uses_printf_buffer() || info.calls_host)
     restrict_to(reach, Liberty::none, "reports to the host, or calls it");
   if (info.private_memory > most_private_bytes)
     restrict_to(reach, Liberty::none, "needs much private memory");

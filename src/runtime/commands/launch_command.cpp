@@ -369,7 +369,7 @@ std::array<uint32_t, 3> size_of_every_group(const Range& range) {
 
 Ref<Command> launch_command(Queue& queue, cl_command_type type, const Kernel& kernel,
                             LoadedKernel& loaded, const Range& range) {
-  if (loaded.info().uses_printf || loaded.info().may_break_claims())
+  if (loaded.info().uses_printf_buffer())
     return make<ReportingLaunch>(queue, type, kernel, loaded, range);
   return make<LaunchCommand>(queue, type, kernel, loaded, range);
 }

@@ -226,8 +226,7 @@ KernelCode generate_screen(LLVMContext& context, CodeRequest request, const Scre
     StripDebugInfo(*kernel.module); // The claims have their lines by now.
   verify(*kernel.module, "screening");
   // The kernel's own claims, and what it prints, are left to the fibers.
-  const bool may_suspect =
-      holds_claims(function) || kernel.info.may_break_claims() || kernel.info.uses_printf;
+  const bool may_suspect = holds_claims(function) || kernel.info.uses_printf_buffer();
   kernel.optimise = true;
   kernel.debug = false;
   KernelCode code = cpu::generate(std::move(kernel), request);
