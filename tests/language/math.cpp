@@ -70,6 +70,8 @@ const Function functions[] = {
     FUNCTION("acosh(x)", 4, acoshl(x)),
     // The specification sets no bound, since negative arguments have zeros everywhere.
     FUNCTION("lgamma(fabs(x))", 16, lgammal(fabsl(x))),
+    FUNCTION("sign_of_lgamma_r(x)", 0,
+             std::isfinite(x) && x != rintl(x) ? copysignl(1, tgammal(x)) : 1),
     FUNCTION("erf(x)", 16, erfl(x)),
     FUNCTION("erfc(x)", 16, erfcl(x)),
     FUNCTION("cbrt(x)", 2, cbrtl(x)),
@@ -77,6 +79,8 @@ const Function functions[] = {
     FUNCTION("fmod(x, y)", 0, fmodl(x, y)),
     FUNCTION("remainder(x, y)", 0, remainderl(x, y)),
     FUNCTION("ldexp(x, n)", 0.5, ldexpl(x, n)),
+    FUNCTION("frexp(x, &n)", 0, frexpl(x, &n)),
+    FUNCTION("exponent_of_frexp(x)", 0, (frexpl(x, &n), std::isfinite(x) ? n : 0)),
     FUNCTION("rsqrt(x)", 2, 1 / sqrtl(x)),
     FUNCTION("round(x)", 0, roundl(x)),
     FUNCTION("tgamma(x)", 16, tgammal(x)),
@@ -149,6 +153,8 @@ protected:
     static const Inputs<Real> inputs = make_inputs<Real>();
     const auto results = filled<Real>(inputs.x.size());
     run(kernel(fmt::format(R"(
+          #define sign_of_lgamma_r(x) (lgamma_r(x, &n), isfinite(x) && x != rint(x) ? n : 1)
+          #define exponent_of_frexp(x) (frexp(x, &n), n)
           kernel void k(global {0}* out, global {0}* xs, global {0}* ys, global int* ns) {{
             size_t i = get_global_id(0);
             {0} x = xs[i], y = ys[i];

@@ -91,3 +91,17 @@ BUILTIN Real ldexp(Real x, int n) {
   const int first = (n - last) >> 1;
   return x * POWER_OF_TWO(first) * POWER_OF_TWO(n - last - first) * POWER_OF_TWO(last);
 }
+
+BUILTIN Real frexp(Real x, private int* exponent) {
+  int shift = 0;
+  if (UNLIKELY(!isnormal(x))) {
+    x *= POWER_OF_TWO(60);
+    shift = 60;
+    *exponent = 0;
+    if (!isnormal(x))
+      return x;
+  }
+  const Bits field = as_bits(x) & as_bits((Real)INFINITY);
+  *exponent = (int)(field >> FRACTION_BITS) - (BIAS - 1) - shift;
+  return as_real(as_bits(x) ^ field ^ as_bits((Real)0.5f));
+}

@@ -51,6 +51,20 @@
   0x1.058672p0f, -0x1.5fd38cp-1f, 0x1.1e2db8p-2f, -0x1.2a7d4ap-5f, -0x1.6044dap-6f,                \
       0x1.a5ef1ap-8f, 0x1.8e03d6p-9f, -0x1.80077ap-11f, -0x1.11f0bp-11f, -0x1.564d92p-15f
 
+// 1 / gamma(1 + t) = P(t), |t| <= 1/2. Error 2^-28.0.
+#define GAMMA_TERMS                                                                                \
+  1, 0x1.2788dp-1f, -0x1.4fcf46p-1f, -0x1.58182ap-5f, 0x1.551492p-3f, -0x1.598598p-5f,             \
+      -0x1.3c851cp-7f, 0x1.d16d84p-8f, -0x1.11cdf2p-10f
+
+// ln gamma(2 + t) = t P(t), |t| <= 1/2. Error 2^-24.7.
+#define LOG_GAMMA_TERMS                                                                            \
+  0x1.b0ee6p-2f, 0x1.4a34c6p-2f, -0x1.13e084p-4f, 0x1.51405ap-6f, -0x1.e30662p-8f, 0x1.769fbep-9f, \
+      -0x1.55a992p-10f, 0x1.43eda2p-11f
+
+// ln gamma(x) = (x - 1/2) (ln x - 1) + c + P(1 / x^2) / x, x >= 7.5. Error 2^-32.9.
+#define LOG_STIRLING_TERMS 0x1.555534p-4f, -0x1.6965fp-9f
+#define LOG_STIRLING_CONSTANT 0x1.acfe3ap-2f
+
 // Constants as sums. The first part of a logarithm of two is short, so that its multiples are
 // exact.
 

@@ -1,0 +1,4 @@
+#include "double_terms.h"
+
+#define IS_DOUBLE 1
+#include "gamma.h"

@@ -1,0 +1,4 @@
+#include "float_terms.h"
+
+#define IS_DOUBLE 0
+#include "gamma.h"
