@@ -8,15 +8,23 @@
 
 #define SMALL_GAMMA_LIMIT 10
 
+// The product of t + direction * step, for those steps from `first` to `last` that are taken.
+HELPER Real product_of_steps(Real t, Real direction, Real taken, int first, int last) {
+  Real product = 1;
+#pragma unroll
+  for (int step = first; step <= last; ++step)
+    product *= step <= taken ? direction * step + t : 1;
+  return product;
+}
+
 // Steps of one lead from x to the interval of the polynomial, and every factor on the way is exact.
 HELPER Real small_gamma(Real x) {
   const Real whole = rint(x), t = x - whole;
   const bool is_above = whole > 0;
   const Real direction = is_above ? 1 : -1, steps = is_above ? whole - 1 : -whole;
-  Real product = is_above ? 1 : whole == 0 ? x : t;
-#pragma unroll
-  for (int step = 1; step <= SMALL_GAMMA_LIMIT; ++step)
-    product *= step <= steps ? direction * step + t : 1;
+  Real product = (is_above ? 1 : whole == 0 ? x : t) * product_of_steps(t, direction, steps, 1, 2);
+  if (UNLIKELY(steps > 2))
+    product *= product_of_steps(t, direction, steps, 3, SMALL_GAMMA_LIMIT);
   const Real reciprocal = POLYNOMIAL(t, GAMMA_TERMS);
   return (is_above ? product : 1) / (is_above ? reciprocal : product * reciprocal);
 }
