@@ -27,8 +27,8 @@ class Build(CommandTest):
             "own vectors": "global float16* v = (global float16*)a; v[i] = v[i] * v[i] / 3 + 1;",
             "loop is vectorised": "for (int j = 0; j < n; ++j) b[i * n + j] += 3;",
             "expected to be faster": "atomic_inc(b + (int)a[i]);",
-            "too few work-items": "local int t[2][64]; t[i & 1][get_local_id(1)] = i;"
-            "barrier(CLK_LOCAL_MEM_FENCE); b[i] = t[0][n];",
+            "too few work-items": "local int t[2]; t[get_local_id(0)] = i;"
+            "barrier(CLK_LOCAL_MEM_FENCE); b[i] = t[n];",
         }.items():
             with self.subTest(reason):
                 self.write(
@@ -36,7 +36,7 @@ class Build(CommandTest):
                     "kernel void k(global float* a, global int* b, int n) {"
                     f"int i = get_global_id(0); {body} }}",
                 )
-                size = "2,64" if "barrier" in body else "64"
+                size = "2" if "barrier" in body else "64"
                 report = self.weft("build", "k.cl", "--local-size", size).stdout
                 self.assertRegex(report, r"width +1 work-item\n")
                 self.assertRegex(report, f"no lanes: .*{reason}")
