@@ -9,10 +9,13 @@
 #include <CL/cl.h>
 #include <gmock/gmock.h>
 
+#include <cstring>
 #include <random>
+#include <sys/inotify.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
+#include <thread>
 
 namespace weft {
 namespace {
@@ -170,6 +173,42 @@ TEST_F(CacheTest, IsSharedBetweenProcesses) {
     EXPECT_EQ(status, 0);
   }
   EXPECT_LE(cache.usage().bytes, bound + bound / 4);
+}
+
+/// How many of the events that wait in `watch` are about a folder.
+int count_folder_events(const Descriptor& watch) {
+  int count = 0;
+  std::vector<char> events(1 << 20);
+  const ssize_t size = read(watch.get(), events.data(), events.size());
+  inotify_event event{};
+  for (size_t at = 0; std::cmp_less(at, size); at += sizeof event + event.len) {
+    std::memcpy(&event, &events[at], sizeof event);
+    count += (event.mask & IN_ISDIR) != 0;
+  }
+  return count;
+}
+
+TEST_F(CacheTest, IsSeldomListedWhenItIsFullAndShared) {
+  constexpr int capacity = 2048, writers = 4;
+  const Cache large(folder, capacity * 4096UL);
+  for (int i = 0; i < capacity; ++i)
+    large.store(key(-i), "");
+
+  const Descriptor watch(inotify_init1(IN_NONBLOCK));
+  ASSERT_GE(inotify_add_watch(watch.get(), folder.c_str(), IN_OPEN), 0);
+  std::vector<std::jthread> threads(writers);
+  for (int writer = 0; writer < writers; ++writer)
+    threads[writer] = std::jthread([&, writer] {
+      for (int i = 1 + writer; i <= capacity; i += writers)
+        large.store(key(i), "");
+    });
+  threads.clear();
+
+  // Each listing makes room for a quarter, and all writers may begin it at once.
+  const int listings = count_folder_events(watch);
+  EXPECT_GE(listings, 1);
+  EXPECT_LE(listings, 8 * writers);
+  EXPECT_LE(large.usage().entries, capacity + capacity / 4);
 }
 
 const ProgramBinary sample{ModuleKind::library, Bytes("B\0C", 3), "source", "-O"};

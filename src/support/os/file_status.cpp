@@ -46,8 +46,8 @@ void touch(const Descriptor& file) {
   futimens(file.get(), nullptr);
 }
 
-void make_empty(const Descriptor& file) {
-  std::ignore = ftruncate(file.get(), 0);
+void shorten(const Descriptor& file, uint64_t size) {
+  std::ignore = ftruncate(file.get(), static_cast<off_t>(size));
 }
 
 } // namespace weft

@@ -28,6 +28,6 @@ Descriptor open_to_append(const std::filesystem::path& path);
 
 /// Sets its time to now.
 void touch(const Descriptor& file);
-void make_empty(const Descriptor& file);
+void shorten(const Descriptor& file, uint64_t size);
 
 } // namespace weft

@@ -1,7 +1,4 @@
 // An entry is the file KEY.weft: a checksum, then the key and the value that it covers.
-//
-// The length of the file `weft.tally` is the number of blocks in use. Each store appends to it, so
-// the folder is listed only when the bound is reached, and that listing corrects the tally.
 #include "runtime/code/build/cache.hpp"
 
 #include "support/digest.hpp"
@@ -60,6 +57,47 @@ uint64_t total_blocks(const std::vector<Entry>& entries) {
   return blocks;
 }
 
+/// The length of this file is the number of blocks in use, or zero if nobody has counted them.
+/// Each store appends to it, so the folder is listed only when the bound is reached.
+class Tally {
+public:
+  explicit Tally(const fs::path& folder) : file_(open_to_append(folder / tally_name)) {}
+
+  uint64_t blocks() const { return status_of(file_).value_or(FileStatus()).size; }
+
+  void add(uint64_t count) const {
+    if (file_)
+      write_all(file_.get(), Bytes(count, '\0'), tally_name);
+  }
+
+  void set(uint64_t count) const {
+    if (const uint64_t now = blocks(); count < now)
+      shorten(file_, count);
+    else
+      add(count - now);
+  }
+
+private:
+  Descriptor file_;
+};
+
+/// Removes the entries that were used longest ago. Returns the blocks that are left.
+uint64_t trim(const fs::path& folder, uint64_t most_blocks) {
+  std::vector<Entry> entries = list_entries(folder);
+  std::ranges::sort(entries, {}, &Entry::last_used);
+  uint64_t blocks = total_blocks(entries);
+  for (const Entry& entry : entries) {
+    if (blocks <= most_blocks)
+      break;
+    if (is_being_written(entry))
+      continue;
+    std::error_code ignored;
+    fs::remove(entry.path, ignored);
+    blocks -= entry.blocks;
+  }
+  return blocks;
+}
+
 } // namespace
 
 fs::path Cache::entry_path(const std::string& key) const {
@@ -102,30 +140,20 @@ void Cache::store(const std::string& key, std::string_view value) const {
 }
 
 void Cache::count_and_trim(uint64_t new_blocks) const {
-  const Descriptor tally = open_to_append(folder_ / tally_name);
-  const uint64_t bound = size_bound_ / block_size;
-  if (const std::optional<FileStatus> before = status_of(tally);
-      before && before->size != 0 && before->size + new_blocks <= bound) {
-    write_all(tally.get(), Bytes(new_blocks, '\0'), tally_name);
+  const Tally tally(folder_);
+  const uint64_t bound = size_bound_ / block_size, kept = bound - bound / 4;
+  const uint64_t before = tally.blocks();
+  if (before != 0 && before + new_blocks <= bound) {
+    tally.add(new_blocks);
     return;
   }
 
-  // Emptied first, so that what others store during the listing is counted, twice at worst.
-  make_empty(tally);
-  std::vector<Entry> entries = list_entries(folder_);
-  std::ranges::sort(entries, {}, &Entry::last_used);
-  uint64_t blocks = total_blocks(entries);
-  for (const Entry& entry : entries) {
-    if (blocks <= bound - bound / 4)
-      break;
-    if (is_being_written(entry))
-      continue;
-    std::error_code ignored;
-    fs::remove(entry.path, ignored);
-    blocks -= entry.blocks;
-  }
-  if (tally)
-    write_all(tally.get(), Bytes(blocks, '\0'), tally_name);
+  // During the listing the tally shows room, or each other writer would list the folder too. What
+  // they store meanwhile is counted, twice at worst.
+  const uint64_t shown = std::max<uint64_t>(std::min(before, kept), 1);
+  tally.set(shown);
+  const uint64_t left = trim(folder_, kept);
+  tally.set(left + std::max(tally.blocks(), shown) - shown);
 }
 
 Cache::Usage Cache::usage() const {
