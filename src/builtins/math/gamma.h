@@ -59,9 +59,7 @@ BUILTIN Real lgamma_r(Real x, private int* sign) {
   const Real whole = rint(x), t = x - whole;
   const bool is_large = x >= 7.5f;
   Real product = whole == 0 ? x * (1 + x) : whole == 1 ? x : 1;
-#pragma unroll
-  for (int step = 1; step <= 5; ++step)
-    product *= whole >= step + 2 ? x - step : 1;
+  product *= product_of_steps(x, -1, whole - 2, 1, 5);
   const Real logarithm = log(is_large ? x : product);
   const Real inverse = BY_TYPE(native_recip(x), 1 / x);
   const Real tail =
