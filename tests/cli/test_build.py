@@ -23,20 +23,22 @@ class Build(CommandTest):
         self.assertRegex(shuffle, r"k\.cl:7: scatter")
 
     def test_the_report_says_why_a_kernel_has_no_lanes(self):
-        for reason, body in {
-            "own vectors": "global float16* v = (global float16*)a; v[i] = v[i] * v[i] / 3 + 1;",
-            "loop is vectorised": "for (int j = 0; j < n; ++j) b[i * n + j] += 3;",
-            "expected to be faster": "atomic_inc(b + (int)a[i]);",
-            "too few work-items": "local int t[2]; t[get_local_id(0)] = i;"
-            "barrier(CLK_LOCAL_MEM_FENCE); b[i] = t[n];",
-        }.items():
+        whole = "global float16* v = (global float16*)a; v[i] = v[i] * v[i] / 3 + 1;"
+        shared = (
+            "local int t[2]; t[get_local_id(0)] = i; barrier(CLK_LOCAL_MEM_FENCE); b[i] = t[n];"
+        )
+        for reason, size, body in [
+            ("own vectors", "64", whole),
+            ("loop is vectorised", "64", "for (int j = 0; j < n; ++j) b[i * n + j] += 3;"),
+            ("expected to be faster", "64", "atomic_inc(b + (int)a[i]);"),
+            ("too few work-items", "2", shared),
+        ]:
             with self.subTest(reason):
                 self.write(
                     "k.cl",
                     "kernel void k(global float* a, global int* b, int n) {"
                     f"int i = get_global_id(0); {body} }}",
                 )
-                size = "2" if "barrier" in body else "64"
                 report = self.weft("build", "k.cl", "--local-size", size).stdout
                 self.assertRegex(report, r"width +1 work-item\n")
                 self.assertRegex(report, f"no lanes: .*{reason}")

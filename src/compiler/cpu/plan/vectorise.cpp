@@ -96,7 +96,7 @@ public:
         geometry_.variant.has(Fact::few_items)) {
       Function* const own =
           vectorise_own_loops(region_, profile_, *options_.machine, options_.other_lanes);
-      return {.general = own ? own : &region_, .preference = Remark::Kind::few_items};
+      return {.general = own ? own : &region_};
     }
 
     split_ = copy_function(region_);
